@@ -1,0 +1,1 @@
+"""GPU node pools, and the DRA objects that reach them, as a Crossplane function."""
