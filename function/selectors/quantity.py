@@ -9,10 +9,7 @@ from typing import NamedTuple, Self
 _INT64_MAX = 2**63 - 1
 _NANO = Fraction(1, 10**9)
 _POWERS_OF_TWO = {"Ei": 60, "Pi": 50, "Ti": 40, "Gi": 30, "Mi": 20, "Ki": 10}
-_POWERS_OF_TEN = {
-    **{"E": 18, "P": 15, "T": 12, "G": 9, "M": 6, "k": 3},
-    **{"": 0, "m": -3, "u": -6, "n": -9},
-}
+_POWERS_OF_TEN = dict(zip([*"EPTGMk", "", *"mun"], range(18, -10, -3), strict=True))
 
 # Kubernetes has no such limit, but it takes gigabytes to write out 1e999999999.
 _MAX_DIGITS = 1000
@@ -67,8 +64,9 @@ class Quantity:
             return cls(value, text, Scaled(digits << twos, scale))
         if not parts["whole"] and not fraction:
             raise _not_a_quantity(text)
-        value = _round_to_nano(value)
-        return cls(Fraction(max(-_INT64_MAX, min(value, _INT64_MAX))) if twos else value, text)
+        if twos and abs(value) > _INT64_MAX:
+            value = Fraction(_INT64_MAX if value > 0 else -_INT64_MAX)
+        return cls(_round_to_nano(value), text)
 
     @classmethod
     def of(cls, value: int | Fraction) -> Self:
