@@ -1,0 +1,1 @@
+"""What machines and GPUs really have, and whether a class agrees."""
