@@ -55,22 +55,30 @@ def no_overload(call: Node, types: Sequence[Type]) -> RejectedError:
     if call.data == "choice" and names[0] not in ("bool", "dyn", "any"):
         return not_a_condition(call.children[0])
     message = f"{clause(call)} cannot be applied to {' and '.join(map(a, types)) or 'nothing'}"
-    operand = call.children[0] if call.children else call
-    if operand.data == "index" and "/" in str(operand.children[1].value):
-        domain, _, name = str(operand.children[1].value).partition("/")
-        section = source(operand.children[0])
-        return RejectedError(
-            message, f"index by domain alone: {section}[{cel_string(domain)}].{name}"
-        )
-    return RejectedError(message, usage(call, names))
+    return RejectedError(message, _skipped_domain(call) or usage(call, names))
+
+
+def _skipped_domain(call: Node) -> str:
+    """The fix for reading `device.attributes` as if its keys were names, not domains."""
+    for operand in call.children:
+        section = operand.children[0].dotted_name if operand.data in ("select", "index") else ""
+        if section in ("device.attributes", "device.capacity") and call.data == "call":
+            key = operand.name if operand.data == "select" else str(operand.children[1].value)
+            domain, _, name = key.rpartition("/")
+            if name.isidentifier():
+                return (
+                    f"index by domain first: {section}[{cel_string(domain or '<domain>')}].{name}"
+                )
+    return ""
 
 
 def usage(call: Node, types: Sequence[str]) -> str:
     """What to do about a call whose operands have the wrong types."""
     if call.name in ("compareTo", "isGreaterThan", "isLessThan") and len(types) == 2:
         argument = call.children[1]
-        if types[0] in ("quantity", "semver") and argument.data == "constant":
-            return f"pass {converted(argument, types[1], types[0])}"
+        kind = "semver" if types[0] == "any" else types[0]  # No attribute is a quantity.
+        if kind in ("quantity", "semver") and argument.data == "constant":
+            return f"pass {converted(argument, types[1], kind)}"
     if call.data == "index":
         return "index a list with an int, and a map with a key of its own type"
     if call.name == "in":
@@ -144,8 +152,12 @@ def too_costly(culprit: Node) -> RejectedError:
     message = f"the estimated cost of {clause(culprit)} is over the limit of {MAX_COST:,}"
     if fix := with_compare_to(culprit, [child.type.name for child in culprit.children]):
         return RejectedError(message, fix)
+    if culprit.name in ("==", "!=") and culprit.children[0].type.name == "type":
+        return RejectedError(message, "test a type with `in`, as in type(x) in [string]")
     if culprit.data == "loop":
         return RejectedError(message, "nest fewer loops, over lists of a known size")
     return RejectedError(
-        message, "apply it to a literal or directly to an attribute, whose size Kubernetes knows"
+        message,
+        "apply it directly to an attribute, guarded by has() if need be:"
+        " Kubernetes knows no size for what orValue(), string() or a list of strings gives",
     )

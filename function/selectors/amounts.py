@@ -90,9 +90,9 @@ class Amount:
         spend(2)
         term = other if isinstance(other, Amount) else Amount(_Decimal(other, 0), False)
         left, right = self.number, _Decimal(sign * term.number.digits, term.number.scale)
-        if _INT64[0] in (left.digits, term.number.digits):
-            raise UnjudgedError("the selector adds the most negative 64-bit quantity")
         is_small = not self.is_big and not term.is_big
+        if is_small and right.digits not in _INT64:
+            raise UnjudgedError("subtracting the most negative integer overflows in Kubernetes")
         if is_small and not (left.digits and right.digits):
             kept = right if right.digits else left
             return Amount(_Decimal(kept.digits, kept.scale), False)

@@ -41,6 +41,13 @@ def check(root: Node) -> None:
             _require_one_type(node)
     if root.type not in (BOOL, ANY):
         raise advice.not_a_condition(root)
+    for name, type_ in checker.locals:
+        # Kubernetes takes a variable that holds a type for the name of a type.
+        if checker.inference.resolve(type_).name != "type":
+            continue
+        if name in TYPE_NAMES:
+            raise UnjudgedError("the selector gives a variable the name of a type", "rename it")
+        raise RejectedError(f"the variable `{name}` holds a type", "use the type directly")
 
 
 def _require_one_type(literal: Node) -> None:
@@ -58,6 +65,7 @@ def _require_one_type(literal: Node) -> None:
 class _Checker:
     def __init__(self) -> None:
         self.inference = Inference()
+        self.locals: list[tuple[str, Type]] = []
 
     def check(self, node: Node, scope: Scope) -> Type:
         rule: Callable[[Node, Scope], Type] = getattr(self, node.data)
@@ -70,6 +78,7 @@ class _Checker:
     def variable(self, node: Node, scope: Scope) -> Type:
         name = node.dotted_name
         if name in scope:
+            self.locals.append((name, scope[name]))
             return scope[name]
         if name in TYPE_NAMES:
             return Type("type", (TYPE_NAMES[name],))
@@ -151,6 +160,7 @@ class _Checker:
     def bind(self, node: Node, scope: Scope) -> Type:
         value, body = node.children
         inner = {**scope, node.name: self.check(value, scope)}
+        self.locals.append((node.name, value.type))
         return self.inference.resolve(self.check(body, inner))
 
     def loop(self, node: Node, scope: Scope) -> Type:

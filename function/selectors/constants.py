@@ -2,9 +2,8 @@
 
 from function.selectors import strings
 from function.selectors.access import KEY_TYPES
-from function.selectors.check import TYPE_NAMES
 from function.selectors.dispatch import PATTERN_FUNCTIONS
-from function.selectors.errors import EvaluationError, RejectedError, UnjudgedError
+from function.selectors.errors import EvaluationError, RejectedError
 from function.selectors.evaluate import SelectorEvaluator
 from function.selectors.explain import explain_error
 from function.selectors.functions import CONVERSIONS
@@ -39,10 +38,6 @@ def _is_constant(node: Node, constants: dict[int, Value]) -> bool:
 
 
 def _check_arguments(node: Node, constants: dict[int, Value]) -> None:
-    if node.data == "variable" and node.type.name == "type" and node.dotted_name not in TYPE_NAMES:
-        raise RejectedError(f"the variable {clause(node)} holds a type", "use the type directly")
-    if node.data in ("bind", "loop") and not TYPE_NAMES.keys().isdisjoint(_variables(node)):
-        _check_shadowing(node)
     if node.data not in ("call", "index"):
         return
     if node.name == "matches" and not node.is_method and node.children[0].data == "constant":
@@ -59,13 +54,3 @@ def _check_arguments(node: Node, constants: dict[int, Value]) -> None:
         )
     elif node.overloads == ("in(A, list<A>)",):
         node.is_set_lookup = all(type(item) in _HASHED for item in second)
-
-
-def _variables(node: Node) -> tuple[str, ...]:
-    return (node.name,) if node.data == "bind" else node.value.variables
-
-
-def _check_shadowing(scope: Node) -> None:
-    names = _variables(scope)
-    if any(node.dotted_name in names and node.type.name == "type" for node in scope.walk()):
-        raise UnjudgedError("the selector gives a variable the name of a type", "rename it")

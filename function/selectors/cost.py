@@ -127,6 +127,10 @@ class _Estimator:
     def bind(self, node: Node, scope: Scope) -> Estimate:
         value = self.estimate(node.children[0], scope)
         body = self.estimate(node.children[1], {**scope, node.name: value})
+        if body.node.data == "variable" and body.node.dotted_name == node.name:
+            # Kubernetes asks for this size once the name has gone out of scope.
+            outer = scope.get(node.name) or Estimate(node, 0, path=value.path)
+            body = self.estimate(body.node, {node.name: outer})
         # Kubernetes expands cel.bind to a loop over an empty list.
         return Estimate(node, _NEW_LIST + value.cost + body.cost, body.known_size, body.entries)
 

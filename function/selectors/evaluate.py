@@ -1,5 +1,6 @@
 """Evaluate a checked selector: cel-python's interpreter, with Kubernetes' rules at each node."""
 
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, cast
@@ -10,7 +11,7 @@ from function.selectors import access, lists, loops
 from function.selectors.check import TYPE_NAMES
 from function.selectors.dispatch import FUNCTIONS, entry_name
 from function.selectors.errors import EvaluationError, PanicError, UnjudgedError
-from function.selectors.limits import MAX_DEPTH, spend
+from function.selectors.limits import MAX_BOUND_DEPTH, spend
 from function.selectors.tree import Node
 from function.selectors.types import Type
 from function.selectors.values import (
@@ -38,6 +39,9 @@ class _Pending:
 
 class SelectorEvaluator(Evaluator):
     """One evaluation. It keeps what each node last gave, for the explanation."""
+
+    # cel-python's own logger would print the whole function table when the server debugs.
+    logger = logging.Logger(__name__, logging.WARNING)
 
     def __init__(self, root: Node, variables: Mapping[str, Value]) -> None:
         super().__init__(root, _ACTIVATION)
@@ -114,12 +118,15 @@ class SelectorEvaluator(Evaluator):
         if not isinstance(value, _Pending):
             return value
         if value.outcome is ABSENT:
-            # The reader's frames are still on the stack, so the depths of the two add up.
+            # This runs on top of the reader's frames, so depths add up along a chain of binds.
+            outer = self._depth
             self._depth += value.node.depth
-            if self._depth > MAX_DEPTH:
+            if self._depth > MAX_BOUND_DEPTH:
                 raise UnjudgedError("the selector's cel.bind values nest deeper than we follow")
-            value.outcome = self.attempt(value.node, value.scope)
-            self._depth -= value.node.depth
+            try:
+                value.outcome = self.attempt(value.node, value.scope)
+            finally:
+                self._depth = outer
         if isinstance(value.outcome, EvaluationError):
             raise value.outcome
         return BoundEmpty() if value.outcome == () else value.outcome
@@ -149,7 +156,7 @@ class SelectorEvaluator(Evaluator):
             arguments = list(map(_raised, list(map(self.attempt, node.children))))
         else:
             arguments = list(map(self.value, node.children))
-        function = cast(Callable[..., Any], self.activation.resolve_function(entry_name(node)))
+        function = cast(Callable[..., Any], self.activation.functions[entry_name(node)])
         return function(*arguments)
 
     def _fall_back(self, node: Node) -> Value:

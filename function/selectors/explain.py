@@ -53,7 +53,7 @@ def _wrong_types(node: Node, operands: tuple[Value, ...]) -> Reason:
     )
     message = f"{clause(node)} cannot be applied to {described}"
     if node.data not in ("call", "index") or len(operands) != len(node.children):
-        return Reason(message, "check the value's type first, as in type(x) == string")
+        return Reason(message, "check the value's type first, as in type(x) in [string]")
     if all(isinstance(operand, Amount) for operand in operands) and node.name == "==":
         message = f"{clause(node)} fails: the result of add() or sub() cannot be on the right of =="
     return Reason(message, advice.with_compare_to(node, types) or advice.usage(node, types))

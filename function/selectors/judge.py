@@ -24,13 +24,18 @@ from function.selectors.verdict import Judgement, Key, Verdict
 from function.selectors.wording import one_line
 
 # Upper estimates, for the caches.
-_NODE_BYTES = 800
+_NODE_BYTES = 1000
 _ENTRY_BYTES = 2000
 
 _TOO_LONG = Judgement(
     Verdict.REJECTED,
     f"the selector is longer than {MAX_BYTES:,} bytes",
     "split it into several selectors, or name what repeats with cel.bind",
+)
+# Our limits fit Python's default stack, but the caller may have used much of it. This verdict
+# depends on more than the selector, so it is never cached.
+_OUT_OF_STACK = Judgement(
+    Verdict.UNJUDGED, "the selector nests too deeply for Python's stack", "remove some nesting"
 )
 
 
@@ -63,14 +68,21 @@ def judge(expression: str, device: Device) -> Judgement:
     if len(expression) > MAX_BYTES:
         return _TOO_LONG
     key = (expression, device.content)
-    return _JUDGEMENTS.get(
-        key,
-        lambda: _run(compiled(expression), device),
-        lambda _: _ENTRY_BYTES + sum(map(sys.getsizeof, key)),
-    )
+    weight = _ENTRY_BYTES + sum(map(sys.getsizeof, key))
+    try:
+        return _JUDGEMENTS.get(key, lambda: _run(_program(expression), device), lambda _: weight)
+    except RecursionError:
+        return _OUT_OF_STACK
 
 
 def compiled(expression: str) -> Program:
+    try:
+        return _program(expression)
+    except RecursionError:
+        return Program(_OUT_OF_STACK)
+
+
+def _program(expression: str) -> Program:
     if len(expression) > MAX_BYTES:
         return Program(_TOO_LONG)
 
@@ -115,7 +127,7 @@ def _run(program: Program, device: Device) -> Judgement:
     if result is True:
         return Judgement(Verdict.MATCH, steps=work.spent)
     if result is False:
-        reason = Mismatch(device, evaluator.outcome_of).explain(root)
+        reason = Mismatch(device, evaluator.outcome_of).explain(root, wanted=True, scope={})
         return _judgement(Verdict.NO_MATCH, *reason, work.spent)
     return _judgement(Verdict.ERROR, *not_a_bool(root, result), work.spent)
 

@@ -6,6 +6,7 @@ from function.selectors.errors import EvaluationError, PanicError, UnjudgedError
 from function.selectors.limits import spend
 from function.selectors.tree import Loop, Node
 from function.selectors.values import ABSENT, Map, NoOverloadError, Unordered, Value, in_order
+from function.selectors.wording import show
 
 Variables = Mapping[str, Value]
 # Evaluates a node with some more variables, and returns an error instead of raising it.
@@ -56,7 +57,7 @@ def _rounds(loop: Loop, source: Value) -> list[Variables]:
     elif isinstance(source, tuple):
         rows = enumerate(in_order(source)) if len(loop.variables) == 2 else zip(source)
     else:
-        raise NoOverloadError(source)
+        raise EvaluationError(f"{show(source)} is not a list or a map", "loop over one that is")
     spend(len(source))
     return [dict(zip(loop.variables, row, strict=False)) for row in rows]
 
@@ -91,7 +92,7 @@ def _merge(parts: Iterable[Value]) -> Map:
     whole = Map()
     for part in parts:
         if not isinstance(part, Map):
-            raise NoOverloadError(part)
+            raise EvaluationError(f"{show(part)} is not a map", "give a map each time round")
         spend(2 * len(part))
         for key, value in part.items():
             if whole.has(key):

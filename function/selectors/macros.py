@@ -16,7 +16,6 @@ LOOPS: dict[tuple[str, int], tuple[Any, int]] = {
     ("exists", 3): ("exists", 2),
     ("exists_one", 2): ("one", 1),
     ("exists_one", 3): ("one", 2),
-    ("existsOne", 2): ("one", 1),
     ("existsOne", 3): ("one", 2),
     ("filter", 2): ("list", 1),
     ("map", 2): ("list", 1),

@@ -1,6 +1,6 @@
 """Why a selector is false for a device: the clause, the value found and the nearest fix."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from function.selectors.advice import MIRRORED
 from function.selectors.amounts import Amount, spell
@@ -17,7 +17,9 @@ _NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _METHODS = {"isGreaterThan": ">", "isLessThan": "<"}
 _NUMBERS = {"int", "uint", "double"}
 _OTHER_DEVICE = "or choose another device"
-_ALTERNATIVES_SHOWN = 3
+
+# What each name from cel.bind stands for, and the names in scope where it was bound.
+Scope = Mapping[str, tuple[Node, "Scope"]]
 
 
 class Mismatch:
@@ -26,32 +28,39 @@ class Mismatch:
     def __init__(self, device: Device, outcome_of: Callable[[Node], Value]) -> None:
         self._device = device
         self._outcome_of = outcome_of
+        self._spare_reasons = 2  # A message has room for a few alternatives, not for all.
 
-    def explain(self, node: Node, wanted: bool = True) -> Reason:
+    def explain(self, node: Node, wanted: bool, scope: Scope) -> Reason:
         """Why `node` did not give `wanted`."""
         match node.data, node.name:
             case "logic", _:
-                return self._terms(node, wanted)
+                return self._terms(node, wanted, scope)
             case "call", "!":
-                return self.explain(node.children[0], not wanted)
+                return self.explain(node.children[0], not wanted, scope)
             case "bind", _:
-                return self.explain(node.children[1], wanted)
+                value, body = node.children
+                return self.explain(body, wanted, {**scope, node.name: (value, scope)})
+            case "variable", name if name in scope:
+                value, outer = scope[name]
+                return self.explain(value, wanted, outer)
             case "choice", _:
                 condition, then, otherwise = node.children
                 taken = self._outcome_of(condition) is True
                 branch = then if taken else otherwise
                 if branch.data == "constant":
-                    return self.explain(condition, not taken)
-                return self.explain(branch, wanted)
+                    return self.explain(condition, not taken, scope)
+                return self.explain(branch, wanted, scope)
         return self._absence(node) or self._comparison(node, wanted) or self._plain(node, wanted)
 
-    def _terms(self, node: Node, wanted: bool) -> Reason:
+    def _terms(self, node: Node, wanted: bool, scope: Scope) -> Reason:
         wrong = [term for term in node.children if self._outcome_of(term) is (not wanted)]
         if not wrong:
             return self._plain(node, wanted)
         if (node.name == "&&") == wanted:
-            return self.explain(wrong[0], wanted)
-        reasons = [self.explain(term, wanted) for term in wrong[:_ALTERNATIVES_SHOWN]]
+            return self.explain(wrong[0], wanted, scope)
+        shown = wrong[: 1 + self._spare_reasons]
+        self._spare_reasons -= len(shown) - 1
+        reasons = [self.explain(term, wanted, scope) for term in shown]
         messages = dict.fromkeys(reason.message for reason in reasons)
         return Reason("; ".join(messages), reasons[0].fix)
 

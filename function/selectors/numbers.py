@@ -89,11 +89,11 @@ def decode(data: bytes) -> str:
 
 
 def format_double(number: float) -> str:
-    """Go's `%g`: the fewest digits that read back, with an exponent from 1e21 or below 1e-4."""
+    """Go's `%g`: the fewest digits that read back, with an exponent from 1e6 or below 1e-4."""
     if not math.isfinite(number):
         return "NaN" if math.isnan(number) else f"{number:+}".title()
     shortest = Decimal(repr(number)).normalize()
-    if -4 <= shortest.adjusted() < 21:
+    if -4 <= shortest.adjusted() < 6:
         return f"{shortest:f}"
     mantissa, exponent = f"{shortest:e}".split("e")
     return f"{mantissa}e{int(exponent):+03}"

@@ -1,5 +1,6 @@
 """The string and regular expression libraries, where Go's differ from Python's."""
 
+import re
 import string
 from typing import Any
 
@@ -19,6 +20,8 @@ _SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
     map(chr, range(0x2000, 0x200B))
 )
 
+# `\C`, and a group name that is not ASCII.
+_ONLY_RE2_ACCEPTS = re.compile(r"\\C|\(\?P?<\w*+[^\x00-\x7f]", re.ASCII)
 _RE2 = re2.Options()
 _RE2.log_errors = False
 _RE2.never_capture = True
@@ -113,8 +116,8 @@ def compile_pattern(pattern: str) -> Any:
     """RE2 reads Go's syntax, but for a few corners that we leave unjudged."""
     # Parsing a Unicode class copies hundreds of ranges.
     spend(10 + len(pattern) + 200 * pattern.lower().count("\\p"))
-    if "\\C" in pattern:
-        raise UnjudgedError("we do not evaluate `\\C` in a regular expression")
+    if _ONLY_RE2_ACCEPTS.search(pattern) or pattern.count("(") > 250:
+        raise UnjudgedError("the regular expression uses a corner where Go's may differ from RE2")
     try:
         compiled = re2.compile(pattern.encode(), _RE2)
     except re2.error as error:

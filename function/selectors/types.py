@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from function.selectors.errors import UnjudgedError
-from function.selectors.limits import MAX_TYPE_SIZE
+from function.selectors.limits import MAX_TYPE_SIZE, spend
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +97,9 @@ class Inference:
 
     def resolve(self, type_: Type, unknown: Type | None = None) -> Type:
         """Fill in variables. Those still open stay as they are, or become `unknown`."""
+        spend(1)
         while type_.is_variable and type_.name in self._bindings:
+            spend(1)
             type_ = self._bindings[type_.name]
         if type_.params:
             return Type(type_.name, tuple(self.resolve(param, unknown) for param in type_.params))

@@ -225,5 +225,5 @@ def _contents_equal(left: Value, right: Value, depth: int) -> bool:
     outcomes = {theirs is not ABSENT and equal(ours, theirs, depth + 1) for ours, theirs in pairs}
     if None in outcomes and False not in outcomes and isinstance(left, tuple):
         # Kubernetes passes over the error, unless the list was built with `+`.
-        raise UnjudgedError("the selector compares lists that mix versions with other types")
+        raise UnjudgedError("the selector compares lists whose elements cannot be compared")
     return False not in outcomes

@@ -11,7 +11,9 @@ from function.selectors.values import ABSENT, Map, Maybe, Value, type_name
 
 MAX_MESSAGE = 300
 
-_DOMAIN_PREFIX = re.compile(r"""device\.(attributes|capacity)\[("[^"]*"|'[^']*')\]\.(?=\w)""")
+_DOMAIN_PREFIX = re.compile(
+    r"""device\.(attributes|capacity)\[("[^"]*"|'[^']*')\]\.(?=\w++(?!\())"""
+)
 
 
 def shorten(text: str, limit: int) -> str:
@@ -34,7 +36,7 @@ def clause(node: Node) -> str:
 
 
 def a(type_: object) -> str:
-    noun = "version" if str(type_) == "semver" else str(type_)
+    noun = {"semver": "version", "any": "attribute"}.get(str(type_), str(type_))
     return f"an {noun}" if noun[0] in "aeio" else f"a {noun}"
 
 
