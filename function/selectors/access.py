@@ -8,6 +8,7 @@ from function.selectors.amounts import Amount
 from function.selectors.device import Device
 from function.selectors.errors import EvaluationError, UnjudgedError
 from function.selectors.limits import spend
+from function.selectors.literal import as_received
 from function.selectors.semver import Version
 from function.selectors.types import Type
 from function.selectors.values import (
@@ -36,7 +37,7 @@ def qualified(key: str, driver: str) -> tuple[str, str]:
 def device_value(device: Device) -> Published:
     amounts = {key: Amount.of(quantity) for key, quantity in device.capacity.items()}
     fields = {
-        "driver": device.driver,
+        "driver": as_received(device.driver),
         "attributes": _section("attributes", device.attributes, device.driver),
         "capacity": _section("capacity", amounts, device.driver),
         "allowMultipleAllocations": device.allow_multiple_allocations,
@@ -49,13 +50,14 @@ def _section(
 ) -> Domains:
     grouped: dict[str, dict[str, Value]] = defaultdict(dict)
     for key in sorted(published):
-        domain, name = qualified(key, driver)
+        domain, name = map(as_received, qualified(key, driver))
         if name in grouped[domain]:
             raise UnjudgedError(
                 f"the device publishes `{name}` both bare and with its domain, and either may win",
                 "publish it once",
             )
-        grouped[domain][name] = published[key]
+        value = published[key]
+        grouped[domain][name] = as_received(value) if isinstance(value, str) else value
     domains = Domains()
     domains.section = section
     for domain, values in grouped.items():

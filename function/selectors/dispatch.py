@@ -9,6 +9,7 @@ from function.selectors.semver import Version
 from function.selectors.tree import Node
 from function.selectors.types import Type
 from function.selectors.values import (
+    Map,
     Maybe,
     NoOverloadError,
     Unordered,
@@ -19,6 +20,14 @@ from function.selectors.values import (
 
 PATTERN_FUNCTIONS = ("matches", "find", "findAll")
 
+# Functions whose work is the product of two lengths, and how much of that makes a step.
+_PAIRS_PER_STEP = {
+    **dict.fromkeys(["contains", "indexOf", "lastIndexOf"], 1000),
+    **dict.fromkeys(PATTERN_FUNCTIONS, 300),
+    **dict.fromkeys(["sets.contains", "sets.intersects", "sets.equivalent"], 5),
+}
+_READ_TO_THE_LEAVES = {"isSorted", "sum", "min", "max", "indexOf", "lastIndexOf"}
+
 
 def entry_name(call: Node) -> str:
     """Where the checker left one overload, Kubernetes tries no other, except for operators."""
@@ -28,8 +37,7 @@ def entry_name(call: Node) -> str:
 
 def _dispatcher(overloads: Sequence[Overload]) -> Implementation:
     def call(*arguments: Value) -> Value:
-        if overloads[0].name not in ("size", "==", "!="):
-            spend(sum(map(_reading_steps, arguments)))
+        _pay_for(overloads[0].name, arguments)
         for overload in overloads:
             params = overload.params
             if (
@@ -45,10 +53,26 @@ def _dispatcher(overloads: Sequence[Overload]) -> Implementation:
     return call
 
 
-def _reading_steps(value: Value) -> int:
+def _pay_for(function: str, arguments: Sequence[Value]) -> None:
+    """Spend at least a tenth of what Kubernetes charges at run time, even for a call that fails."""
+    if function == "size":
+        return
+    lengths = list(map(_length, arguments))
+    spend(sum(lengths) // 10)
+    if function in _PAIRS_PER_STEP and len(lengths) > 1:
+        spend(lengths[0] * lengths[1] // _PAIRS_PER_STEP[function])
+    pending = [arguments[0]] if function in _READ_TO_THE_LEAVES else []
+    while pending:
+        value = pending.pop()
+        spend(1 + _length(value) // 10)
+        if isinstance(value, tuple | Map):
+            pending += value.items() if isinstance(value, Map) else value
+
+
+def _length(value: Value) -> int:
     if isinstance(value, Version):
-        return 2 * len(value.prerelease)
-    return len(value) // 10 if isinstance(value, str | bytes) else 0
+        return 20 * len(value.prerelease)
+    return len(value) if isinstance(value, str | bytes | tuple | Map) else 0
 
 
 def _is_a(value: Value, param: Type) -> bool:

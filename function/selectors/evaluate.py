@@ -84,14 +84,20 @@ class SelectorEvaluator(Evaluator):
     variable = index = choice = select
 
     def presence(self, node: Node) -> bool:
-        operand, _ = self._follow(node.children[0])
-        return operand is not ABSENT and access.find(operand, node.name) is not ABSENT
+        found, is_optional = self._follow(node)
+        return found is not ABSENT if is_optional else bool(found)
 
     def _follow(self, node: Node) -> tuple[Value, bool]:
-        """Walk a chain such as `a.?b[c].d`. After its first optional link, all are optional."""
+        """Walk a chain such as `a.?b[c].d`. After its first optional link, all are optional.
+
+        Kubernetes makes `?:` and has() links too, so `c ? has(a.?b.c) : d` gives an optional.
+        """
         if node.data == "choice":
-            return self._follow_branch(node)
-        if node.data not in ("select", "index"):
+            condition = self.value(node.children[0])
+            if not isinstance(condition, bool):
+                raise NoOverloadError(condition)
+            return self._follow(node.children[1 if condition else 2])
+        if node.data not in ("select", "presence", "index"):
             root = self._read(node.dotted_name) if node.data == "variable" else self.value(node)
             return (access.reopen(root), True) if isinstance(root, Maybe) else (root, False)
         spend(1)
@@ -99,19 +105,18 @@ class SelectorEvaluator(Evaluator):
         if operand is ABSENT:
             return ABSENT, True
         is_optional |= node.is_optional
-        key = node.name if node.data == "select" else self.value(node.children[1])
-        found = access.find(operand, key) if is_optional else access.get(operand, key)
+        key = self._key(node.children[1]) if node.data == "index" else node.name
+        if is_optional:
+            found = access.find(operand, key)
+        elif node.data == "presence":
+            found = access.find(operand, key) is not ABSENT
+        else:
+            found = access.get(operand, key)
         self._outcomes[id(node)] = found
         return found, is_optional
 
-    def _follow_branch(self, choice: Node) -> tuple[Value, bool]:
-        condition = self.value(choice.children[0])
-        if not isinstance(condition, bool):
-            raise NoOverloadError(condition)
-        branch = choice.children[1 if condition else 2]
-        if branch.data == "presence" and branch.children[0].type.name == "optional":
-            raise UnjudgedError("has() on an optional is not a bool inside Kubernetes' `?:`")
-        return self._follow(branch)
+    def _key(self, node: Node) -> Value:
+        return self.select(node) if node.data == "presence" else self.value(node)
 
     def _read(self, name: str) -> Value:
         value = self._scope[name] if name in self._scope else Type(TYPE_NAMES[name].name)

@@ -164,7 +164,7 @@ _LISTS = [
 _SEARCH = "string, string -> int; string, string, int -> int"
 _PIECES = "string, string -> list<string>; string, string, int -> list<string>"
 _STRINGS = [
-    _function(".contains", "string, string -> bool", strings.contains),
+    _function(".contains", "string, string -> bool", operator.contains),
     _function(".startsWith", "string, string -> bool", str.startswith),
     _function(".endsWith", "string, string -> bool", str.endswith),
     _function(".charAt", "string, int -> string", strings.char_at),

@@ -1,6 +1,5 @@
 """Judge a selector as Kubernetes 1.34 would. Safe from any thread, on any text."""
 
-import re
 import sys
 from dataclasses import dataclass
 
@@ -16,6 +15,7 @@ from function.selectors.explain import explain_error, not_a_bool
 from function.selectors.keys import mark_keys
 from function.selectors.limits import MAX_BYTES, budget
 from function.selectors.lists import value_of
+from function.selectors.literal import as_received
 from function.selectors.mismatch import Mismatch
 from function.selectors.parse import parse
 from function.selectors.tree import Node
@@ -94,8 +94,7 @@ def _program(expression: str) -> Program:
 
 
 def _compile(expression: str) -> Program:
-    # Half a surrogate pair reaches the API server as U+FFFD.
-    text = re.sub("[\ud800-\udfff]", "\ufffd", expression)
+    text = as_received(expression)
     if len(text.encode()) > MAX_BYTES:
         return Program(_TOO_LONG)
     try:

@@ -15,7 +15,7 @@ MAX_BRACKETS = 249
 # Past these, we do not judge it.
 MAX_DEPTH = 64  # Keeps every walk inside Python's default recursion limit.
 MAX_BOUND_DEPTH = 32  # Of the cel.bind values that are being evaluated at one time.
-MAX_NODES = 20_000
+MAX_NODES = 10_000
 MAX_TYPE_SIZE = 64
 # A step is a node visited, an element touched or ten characters, so steps bound memory too.
 # None stands for more than 10 of Kubernetes' cost units: its run-time limit cannot come first.

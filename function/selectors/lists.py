@@ -54,23 +54,19 @@ def _positions(items: Items, value: Value) -> list[int]:
 
 
 def contains_all(items: Items, wanted: Items) -> bool:
-    spend(len(items) * len(wanted) // 10)
     return all(is_in(value, items) for value in wanted)
 
 
 def equivalent(left: Items, right: Items) -> bool:
-    spend(len(left) * len(right) // 10)
     return contains_all(left, right) and contains_all(right, left)
 
 
 def intersects(left: Items, right: Items) -> bool:
-    spend(len(left) * len(right) // 10)
     return any(is_in(value, right) for value in left)
 
 
 def _order(left: Value, right: Value) -> int:
     """Kubernetes' list functions pass over a pair that cannot be compared."""
-    spend(1 + len(left) // 10 if isinstance(left, str | bytes) else 1)
     for value in (left, right):
         if type(value) not in _ORDERED:
             raise NoOverloadError(left, right)
@@ -98,7 +94,6 @@ def extreme(sign: int) -> Callable[[Items], Value]:
 
 def total(zero: Value) -> Callable[[Items], Value]:
     def add_up(items: Items) -> Value:
-        spend(2 * len(items))
         if any(type(item) is not type(zero) for item in items):
             raise NoOverloadError(items)
         if isinstance(zero, float) or sum(map(abs, items)) >= 2**63:

@@ -44,11 +44,6 @@ def quote(text: str) -> str:
     return f'"{text.translate(_QUOTED)}"'
 
 
-def contains(text: str, part: str) -> bool:
-    spend(len(text) * len(part) // 1000)
-    return part in text
-
-
 def char_at(text: str, position: int) -> str:
     return substring(text, position)[:1]
 
@@ -65,12 +60,10 @@ def index_of(text: str, part: str, start: int = 0) -> int:
         return start
     if start < 0:
         raise _out_of_range(text, start)
-    spend(len(text) * len(part) // 1000)
     return text.find(part, start)
 
 
 def last_index_of(text: str, part: str, start: int | None = None) -> int:
-    spend(len(text) * len(part) // 1000)
     if start is None:
         return text.rfind(part)
     if not part:
@@ -139,7 +132,7 @@ def find_all(text: str, pattern: str, limit: int = -1) -> Items:
     found: list[str] = []
     position, previous_end = 0, -1
     while len(found) != limit and position <= len(data):
-        spend(2 + (len(data) - position) * max(compiled.programsize, len(pattern)) // 200)
+        spend(2 + (len(data) - position) * compiled.programsize // 200)
         match = compiled.search(data, position)
         if not match:
             break

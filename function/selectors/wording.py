@@ -11,6 +11,7 @@ from function.selectors.values import ABSENT, Map, Maybe, Value, type_name
 
 MAX_MESSAGE = 300
 
+_NOUNS = {"semver": "version", "any": "attribute", "bytes": "byte string"}
 _DOMAIN_PREFIX = re.compile(
     r"""device\.(attributes|capacity)\[("[^"]*"|'[^']*')\]\.(?=\w++(?!\())"""
 )
@@ -36,7 +37,7 @@ def clause(node: Node) -> str:
 
 
 def a(type_: object) -> str:
-    noun = {"semver": "version", "any": "attribute"}.get(str(type_), str(type_))
+    noun = _NOUNS.get(str(type_), str(type_))
     return f"an {noun}" if noun[0] in "aeio" else f"a {noun}"
 
 
@@ -49,8 +50,8 @@ def show(value: Value, nested: bool = False) -> str:
         return format_double(value)
     if isinstance(value, tuple) and not nested:
         return shorten(f"[{', '.join(show(item, nested=True) for item in value[:40])}]", 80)
-    if isinstance(value, Maybe) and value.value is ABSENT:
-        return "empty"
+    if isinstance(value, Maybe) and not nested and not isinstance(value.value, Exception):
+        return "empty" if value.value is ABSENT else show(value.value, nested=True)
     if isinstance(value, tuple | Map | Maybe):
         return a(type_name(value))
     return shorten(str(value), 70)

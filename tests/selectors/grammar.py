@@ -233,7 +233,7 @@ class Grammar:
         }
 
     def selector(self):
-        slips = self.random.choice([0, 0, 0, 0, 0.15])
+        slips = self.random.choice([0, 0, 0, 0.2])
         text = self._expand("bool", self.random.choice([1, 2, 2, 3, 3, 4]), {}, slips, top=True)
         if self.random.random() < 0.06:
             cut = self.random.randrange(len(text))
@@ -252,7 +252,9 @@ class Grammar:
     def _expand(self, type_, depth, scope, slips, top=False):
         pick, chance = self.random.choice, self.random.random
         if type_ in TYPES and chance() < slips:
-            type_ = pick(TYPES)
+            # Inside dyn(), the wrong type gets past admission.
+            wrong = self._expand(pick(TYPES), depth, scope, slips=0)
+            return f"dyn({wrong})" if chance() < 0.6 else wrong
         variables = [name for name, its_type in scope.items() if its_type == type_]
         if variables and chance() < 0.6:
             return pick(variables)

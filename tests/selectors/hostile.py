@@ -48,7 +48,11 @@ HOSTILE = {
     "10^4 iterations": (nested(f"{TEN}.all(x, ", "true", ")", 4), MATCH),
     "10^4 errors": (nested(f"{TEN}.all(x, ", "1 / 0 == x", ")", 4), UNJUDGED),
     "underpriced loops": (
-        rebound(f'{underpriced(3000)}.split("")', "x", 0, "x.all(a, x.all(b, x.all(c, true)))"),
+        f'cel.bind(x, {underpriced(3000)}.split(""), x.all(a, x.all(b, x.all(c, true))))',
+        UNJUDGED,
+    ),
+    "underpriced lookups": (
+        f'cel.bind(x, {underpriced(2000)}.split(""), x.all(a, a in x))',
         UNJUDGED,
     ),
     "string doubling": (rebound(MODEL, "x + x", 40, "x.size() > 0"), REJECTED),
@@ -58,6 +62,10 @@ HOSTILE = {
     "value doubling": (rebound("dyn(1)", "dyn([x,x,x,x,x,x,x,x,x])", 9, "x == x"), UNJUDGED),
     "type doubling": (rebound("1", "{x: x}", 40, "true"), UNJUDGED),
     "macro doubling": ("optional.of(1)" + ".optMap(x, x)" * 14 + ".hasValue()", UNJUDGED),
+    "macro doubling within the limit": (
+        f"optional.of({'&&'.join(['0<1'] * 48)})" + ".optMap(x, x)" * 6 + ".value()",
+        UNJUDGED,
+    ),
     "a chain of type variables": (f"cel.bind(x, [], {filled('[]==x')})", MATCH),
     "a backtracking pattern": (f"!{MODEL}.matches('^(x+)+y$')", MATCH),
     "a huge pattern": (rf"{MODEL}.matches(r'\pL{{1000}}')", UNJUDGED),

@@ -12,7 +12,7 @@ VERDICTS = {
     "no-match": Verdict.NO_MATCH,
     "error": Verdict.ERROR,
     "rejected": Verdict.REJECTED,
-    "crashed": Verdict.UNJUDGED,
+    "crashed": Verdict.REJECTED,  # Either way, the object is not stored.
 }
 
 
@@ -25,8 +25,8 @@ def ask(pairs):
         run = subprocess.run([program("dra-cel")], input=remaining, capture_output=True)
         answers += map(json.loads, run.stdout.splitlines())
         if run.returncode:
-            # Kubernetes' compiler panics on `[?x]` where the type of x is not known.
-            assert b"homogeneousAggregateLiteralValidator" in run.stderr, run.stderr
+            # Kubernetes' compiler panics on some selectors, such as `[?dyn(1)]`.
+            assert run.stderr.startswith(b"panic: runtime error"), run.stderr
             answers.append({"verdict": "crashed"})
     return answers
 

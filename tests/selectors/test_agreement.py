@@ -22,6 +22,7 @@ from function.selectors.verdict import Verdict
 from tests.rig.programs import reference
 from tests.selectors.card import ENTRY, spelt
 from tests.selectors.grammar import Grammar
+from tests.selectors.hostile import DEVICE, HOSTILE
 from tests.selectors.oracle import VERDICTS, ask, device_of
 
 SEED = int(os.environ.get("SELECTOR_SEED", "1"))
@@ -61,6 +62,18 @@ def test_corners_of_the_language():
     lines = Path(__file__).with_name("corners.txt").read_text(encoding="utf-8").splitlines()
     pairs = [(spelt(line), ENTRY) for line in lines if line and not line.startswith("#")]
     assert Verdict.UNJUDGED not in agreed_verdicts(pairs)
+
+
+def test_the_hostile_selectors_that_we_judge():
+    entry = {"driver": DEVICE.driver, "attributes": {"model": {"string": "x" * 64}}}
+    judged = [cel for cel, verdict in HOSTILE.values() if verdict is not Verdict.UNJUDGED]
+    assert Verdict.UNJUDGED not in agreed_verdicts([(cel, entry) for cel in judged])
+
+
+def test_our_steps_run_out_before_kubernetes_run_time_limit():
+    cel, _ = HOSTILE["underpriced lookups"]
+    assert "cost limit exceeded" in ask([(cel, ENTRY)])[0]["message"]
+    assert judge(cel, DEVICE).verdict is Verdict.UNJUDGED
 
 
 def literal(value):

@@ -106,7 +106,7 @@ def test_an_invalid_value_is_refused_by_its_key(section, fields):
         Device.from_slice("d", {section: {"culprit": fields}})
 
 
-@given(st.text() | st.text("\"'\\\n\r|x0 "))
+@given(st.text() | st.text(st.sampled_from("\"'\\\n\r|x0 \ud800")))
 def test_quoted_text_stays_text(text):
     selector = f"device.driver == {cel_string(text)}"
     assert selector.isascii()
