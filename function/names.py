@@ -23,6 +23,7 @@ KEY_ANNOTATION = "crossplane.io/composition-resource-name"
 POOL_LABEL = f"{DOMAIN}/pool"
 GPU_LABEL = f"{DOMAIN}/gpu"
 CPU_LABEL = f"{DOMAIN}/cpu"
+FABRIC_LABEL = f"{DOMAIN}/fabric"
 CLUSTER_LABEL = f"{DOMAIN}/cluster"
 ZONE_LABEL = f"{DOMAIN}/zone"
 

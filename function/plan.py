@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from function import names
 from function.problems import At, Problem
 
 Json = dict[str, Any]
@@ -21,6 +22,13 @@ class Kind(NamedTuple):
         """A manifest of this kind."""
         metadata = {"name": name, "namespace": namespace} if namespace else {"name": name}
         return {"apiVersion": self.api_version, "kind": self.kind, "metadata": metadata, **body}
+
+
+def identity(manifest: Json) -> tuple[Kind, str, str]:
+    """The kind, name and namespace of a manifest of ours."""
+    metadata = manifest["metadata"]
+    kind = Kind(manifest["apiVersion"], manifest["kind"])
+    return kind, metadata["name"], metadata.get("namespace", "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +89,10 @@ class Snapshot:
     def at(self) -> At:
         return At(f"{self.kind.kind}/{self.name}")
 
+    @property
+    def owner_label(self) -> dict[str, str]:
+        return {names.OWNER_LABELS[self.kind.kind]: self.name}
+
 
 @dataclass(frozen=True, slots=True)
 class Resource:
@@ -109,6 +121,8 @@ class Plan:
     resources: Mapping[str, Json] = field(default_factory=dict)
     released: frozenset[str] = frozenset()
     """Observed keys that may leave. The guard holds every other one."""
+    replaced: frozenset[str] = frozenset()
+    """Those of them that will be made again."""
     held: frozenset[str] = frozenset()
     ready: frozenset[str] = frozenset()
     status: Json = field(default_factory=dict)

@@ -84,7 +84,8 @@ class Problem:
 
     def __str__(self) -> str:
         where = f"{self.object}: {self.field}" if self.field else self.object
-        return f"{where}: {self.message}. Fix: {self.fix}."
+        stop = "" if self.fix.endswith("?") else "."
+        return f"{where}: {self.message}. Fix: {self.fix}{stop}"
 
     def as_warning(self) -> Self:
         return replace(self, severity=Severity.WARNING)

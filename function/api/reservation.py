@@ -6,6 +6,7 @@ from pydantic import Field
 
 from function.api.base import AsSet, CloudId, Model, Name, about, needs_block
 from function.api.cluster_source import Region
+from function.plan import Json
 
 EksReservationId = Annotated[str, Field(min_length=4, max_length=64, pattern=r"^cr-[0-9a-f]+$")]
 
@@ -44,6 +45,16 @@ class ReservationSpec(Model):
     rules = tuple(needs_block("provider", cloud) for cloud in ("GKE", "EKS", "AKS", "Nebius"))
 
     @property
-    def block(self) -> Model:
+    def identity(self) -> Json:
+        """What tells the cloud which reservation this is."""
+        return {name: value for name, value in self._block.items() if "zone" not in name}
+
+    @property
+    def zones(self) -> list[str]:
+        block = self._block
+        return [block["zone"]] if "zone" in block else block.get("zones", [])
+
+    @property
+    def _block(self) -> Json:
         block: Model = getattr(self, self.provider.lower())
-        return block
+        return block.as_json()

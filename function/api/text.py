@@ -56,3 +56,7 @@ def check_quantity(text: str, at: At) -> Iterator[Problem]:
         example = f"{near[1]}{near[2].upper()}i" if near else "24Gi or 23034Mi"
         message = f"{quoted(text)} is not a Kubernetes quantity of zero or more"
         yield at.error(Reason.INVALID_FIELD, message, f"write it like {example}")
+
+
+def is_word(text: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z0-9][-A-Za-z0-9_.]{0,127}", text))

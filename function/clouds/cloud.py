@@ -13,7 +13,7 @@ from function.api.inference_cluster import Fabric, NodePool, Taint
 from function.clouds import marks
 from function.clouds.pool import Generation, Pool, Target
 from function.plan import Json, Kind, Observed, Resource
-from function.problems import At, Problem
+from function.problems import At, Problem, Reason
 
 # Late initialization would copy the live size into the spec, and the provider would then hold
 # the pool at that size.
@@ -77,6 +77,13 @@ class Cloud(Protocol):
 
     def ready_nodes(self, observed: Observed) -> int | None:
         return self.nodes(observed)
+
+    def capacity_block(
+        self, cluster: CloudCluster, reservation_id: str, at: At
+    ) -> tuple[Json, list[Problem]]:
+        """The reservation that a pool's `capacityBlock` stands for."""
+        message, fix = f"{self.source} has no Capacity Blocks", "use reservationRef, or remove it"
+        return {}, [(at / "capacityBlock").error(Reason.UNSUPPORTED, message, fix)]
 
     def support_kinds(self, cluster: CloudCluster, pools: list[NodePool]) -> list[Kind]:
         """Other kinds that may be composed for this spec."""

@@ -69,6 +69,13 @@ class Eks(Cloud):
             fix = "allocate instance costs by the tag eks:nodegroup-name"
             yield (at / "tags").notice(Reason.NO_EFFECT, message, fix)
 
+    def capacity_block(
+        self, cluster: CloudCluster, reservation_id: str, at: At
+    ) -> tuple[Json, list[Problem]]:
+        # The same as a CapacityReservation gives, so moving to one replaces nothing.
+        region = cluster.identity["region"]
+        return {"region": region, "type": "CapacityBlock", "id": reservation_id}, []
+
     def support_kinds(self, cluster: CloudCluster, pools: list[NodePool]) -> list[Kind]:
         templated = any(p.reservation_ref or p.capacity_block or p.fabric for p in pools)
         role = [] if cluster.as_json().get("nodeRoleArn") else [support.ROLE, support.ATTACHMENT]
@@ -76,6 +83,10 @@ class Eks(Cloud):
 
     def kubeconfig_writer(self, target: Target, cluster: CloudCluster) -> Resource:
         return support.cluster_auth(target, cluster)
+
+    def own_labels(self, pool: Pool) -> dict[str, str]:
+        efa = {names.FABRIC_LABEL: "EFA"} if "fabric" in pool.settings else {}
+        return marks.labels(pool) | efa
 
     def nodes(self, observed: Observed) -> int | None:
         return observed.count(LIVE_SIZE)

@@ -21,7 +21,11 @@ _POLICIES = {
 _TRUST = {
     "Version": "2012-10-17",
     "Statement": [
-        {"Effect": "Allow", "Principal": {"Service": "ec2.amazonaws.com"}, "Action": "sts:AssumeRole"}
+        {
+            "Effect": "Allow",
+            "Principal": {"Service": "ec2.amazonaws.com"},
+            "Action": "sts:AssumeRole",
+        }
     ],
 }
 
@@ -74,7 +78,9 @@ def launch_template(generation: Generation) -> Resource:
         fields["instanceMarketOptions"] = {"marketType": "capacity-block"}
     return Resource(
         names.support_key("launch-template", pool.name, generation.number),
-        generation.target.managed(LAUNCH_TEMPLATE, generation.object_name, pool.credentials, fields),
+        generation.target.managed(
+            LAUNCH_TEMPLATE, generation.object_name, pool.credentials, fields
+        ),
     )
 
 

@@ -129,7 +129,9 @@ def _check_count(pool: Pool, at: At) -> Iterator[Problem]:
         yield at.warning(Reason.NODE_COUNT_ROUNDED, message, "list the pool's zones")
     elif zones and each * zones != asked:
         message = f"GKE counts per zone, so {each * zones} nodes will be billed{when}, not {asked}"
-        yield at.warning(Reason.NODE_COUNT_ROUNDED, message, f"use a multiple of {zones}, or one zone")
+        yield at.warning(
+            Reason.NODE_COUNT_ROUNDED, message, f"use a multiple of {zones}, or one zone"
+        )
 
 
 def _affinity(reservation: Json) -> Json:

@@ -76,7 +76,10 @@ class Nebius(Cloud):
         }
         needs = [fabric.key for fabric in fabrics]
         policies = NO_LATE_INITIALIZATION
-        return [self.pool_resource(generation, fields, needs, managementPolicies=policies), *fabrics]
+        return [
+            self.pool_resource(generation, fields, needs, managementPolicies=policies),
+            *fabrics,
+        ]
 
     def _template(self, pool: Pool) -> Json:
         template: Json = {

@@ -131,9 +131,7 @@ class Catalogue:
 
     def profiles(self, gpus: tuple[Gpu, ...]) -> dict[str, Partition]:
         """What any of these models can be cut into."""
-        return {
-            name: row for gpu in gpus for name, row in self.partitions.get(gpu.gpu, {}).items()
-        }
+        return {name: row for gpu in gpus for name, row in self.partitions.get(gpu.gpu, {}).items()}
 
 
 @cache

@@ -23,7 +23,9 @@ def machine_of(provisioning: Provisioning | None) -> MachineType | None:
     if provisioning is None:
         return None
     block = provisioning.block
-    kind, count = (block.accelerator.type, block.accelerator.count) if block.accelerator else ("", 0)
+    kind, count = (
+        (block.accelerator.type, block.accelerator.count) if block.accelerator else ("", 0)
+    )
     return catalogue().machine(provisioning.provider, block.catalogue_name, kind, count)
 
 
@@ -65,7 +67,9 @@ def _check_accelerator(
     rows, sure = catalogue().find(machine.cloud, name), machine.confirmed
     if machine.accelerator_type and given.type != machine.accelerator_type:
         fix = f"use {' or '.join(sorted({row.accelerator_type for row in rows}))}"
-        yield mismatch(at / "type", f"{name} does not take {quoted(given.type)}", fix, confirmed=sure)
+        yield mismatch(
+            at / "type", f"{name} does not take {quoted(given.type)}", fix, confirmed=sure
+        )
     elif _names_another_model(given.type, machine):
         message = f"{name} has the {machine.model}, not {quoted(given.type)}"
         yield mismatch(at / "type", message, f"use {accelerator_type(machine)}", confirmed=sure)
@@ -101,7 +105,9 @@ def check_card(
     for fact in ("product_name", "architecture", "compute_capability"):
         known = sorted({getattr(gpu, fact) for gpu in gpus} - {""})
         if known and (declared := getattr(card, fact)) and declared not in known:
-            message = f"the driver will publish {listed(map(quoted, known))}, not {quoted(declared)}"
+            message = (
+                f"the driver will publish {listed(map(quoted, known))}, not {quoted(declared)}"
+            )
             yield mismatch(fields[fact], message, "declare that", confirmed=sure)
     if card.memory is not None and (mib := memory_mib(gpus, machine)):
         yield from _check_memory(card.memory, mib, fields["memory"], sure)
