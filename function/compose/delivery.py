@@ -1,0 +1,88 @@
+"""Reach the workload cluster: its provider configs, and the Objects and Releases that use them."""
+
+from dataclasses import dataclass, replace
+
+from function import names
+from function.api.cluster_source import Access, Cluster, ExistingCluster, Kubeconfig, SecretRef
+from function.clouds import CLOUDS
+from function.clouds.pool import Target
+from function.dra.dialects.charts import Chart
+from function.plan import Json, Kind, Resource, identity
+
+OBJECT = Kind("kubernetes.m.crossplane.io/v1alpha1", "Object")
+RELEASE = Kind("helm.m.crossplane.io/v1beta1", "Release")
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    target: Target
+    cluster: Cluster
+
+    def kinds(self, kind: Kind) -> list[Kind]:
+        """That kind, and the kinds of its supports."""
+        return [kind, *(identity(support.body)[0] for support in self.supports(kind))]
+
+    def supports(self, kind: Kind) -> list[Resource]:
+        """The provider config for Objects or for Releases, then whatever writes its Secret."""
+        access, namespace = self._access, self.target.namespace
+        if isinstance(access, Access) and access.provider_config_ref:
+            return []
+        secret = access.secret_ref or SecretRef(name=names.kubeconfig_secret(self.target.name))
+        spec: Json = {"credentials": _from_secret(namespace, secret.name, secret.key)}
+        if login := access.identity_secret_ref:
+            source = _from_secret(namespace, login.name, login.key)
+            spec["identity"] = {"type": login.type, **source}
+        body = Kind(kind.api_version, "ProviderConfig").named(self._config, namespace, spec=spec)
+        writers = [] if access.secret_ref else self._kubeconfig_writers()
+        return [Resource(_config_key(kind), body, tuple(w.key for w in writers)), *writers]
+
+    def config_ref(self) -> Json:
+        if (access := self.cluster.access) and access.provider_config_ref:
+            return access.provider_config_ref.as_json()
+        return {"kind": "ProviderConfig", "name": self._config}
+
+    def objects(self, resources: list[Resource]) -> list[Resource]:
+        config, needs = self.config_ref(), (_config_key(OBJECT),)
+        return [
+            replace(resource, needs=needs, body=self._wrap(OBJECT, resource.key, config, fields))
+            for resource in resources
+            for fields in [{"manifest": resource.body}]
+        ]
+
+    def release(self, chart: Chart, pools: tuple[str, ...]) -> Resource:
+        key = names.manifest_key(RELEASE.kind, chart.name)
+        source = {"name": chart.name, "repository": chart.repository, "version": chart.version}
+        fields = {"chart": source, "namespace": chart.namespace, "values": chart.values}
+        body = self._wrap(RELEASE, key, self.config_ref(), fields)
+        body["metadata"]["annotations"] = {names.EXTERNAL_NAME: chart.name}
+        return Resource(key, body, (_config_key(RELEASE),), pools)
+
+    def _wrap(self, kind: Kind, key: str, config: Json, fields: Json) -> Json:
+        what, _, where = key.partition("/")
+        name = names.object_name(self.target.name, *reversed(where.split("/")), what)
+        spec = {"forProvider": fields, "providerConfigRef": config}
+        return kind.named(name, self.target.namespace, spec=spec)
+
+    @property
+    def _config(self) -> str:
+        return names.object_name(self.target.name, "access")
+
+    @property
+    def _access(self) -> Kubeconfig:
+        block = self.cluster.block
+        return self.cluster.access or (block if isinstance(block, ExistingCluster) else Access())
+
+    def _kubeconfig_writers(self) -> list[Resource]:
+        block = self.cluster.block
+        if isinstance(block, ExistingCluster):
+            return []
+        writer = CLOUDS[self.cluster.source].kubeconfig_writer(self.target, block)
+        return [writer] if writer else []
+
+
+def _config_key(kind: Kind) -> str:
+    return names.support_key("provider-config", kind.group.partition(".")[0])
+
+
+def _from_secret(namespace: str, name: str, key: str) -> Json:
+    return {"source": "Secret", "secretRef": {"namespace": namespace, "name": name, "key": key}}

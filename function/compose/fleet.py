@@ -1,0 +1,159 @@
+"""All the pools of a cluster on a cloud: their resources, their devices and their status."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from function import names
+from function.api.inference_cluster import NodePool
+from function.clouds.pool import Generation, Pool, Target
+from function.compose import pool_status
+from function.compose.generations import History, Live, Phase, Step, Stepper
+from function.compose.lifecycle import lingering
+from function.compose.pools import Resolver
+from function.dra.dialects.dialect import Entry
+from function.dra.sites import Site, entries_of
+from function.hardware.catalogue import catalogue
+from function.plan import Json, Observed, Resource, Snapshot
+from function.problems import At, Problem, Reason, listed, quoted
+
+
+@dataclass
+class Fleet:
+    resources: list[Resource] = field(default_factory=list)
+    released: set[str] = field(default_factory=set)
+    sites: list[Site] = field(default_factory=list)
+    status: list[Json] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    undescribed: set[str] = field(default_factory=set)
+    withheld: bool = False
+
+
+def histories(snapshot: Snapshot) -> dict[str, History]:
+    live: dict[str, list[Live]] = defaultdict(list)
+    leaving: dict[str, list[int]] = defaultdict(list)
+    for name, number, observed, attached in _pool_objects(snapshot):
+        if observed.terminating and not attached:
+            leaving[name].append(number)
+        elif (pool := Pool.recorded_on(observed)) and pool.name == name:
+            live[name].append(Live(number, pool, observed))
+    return {
+        name: History(
+            sorted(live[name], key=lambda generation: generation.number),
+            leaving[name],
+            snapshot.generations.get(name, 1),
+        )
+        for name in sorted({*live, *leaving, *snapshot.generations})
+    }
+
+
+def _pool_objects(snapshot: Snapshot) -> Iterator[tuple[str, int, Observed, bool]]:
+    """Those the XR refers to, and those it does not: dying, or left by an XR that was restored."""
+    for key, observed in snapshot.observed.items():
+        if identity := names.parse_pool_key(key):
+            yield *identity, observed, True
+    for stray in lingering(snapshot):
+        labels = (stray.labels.get(name, "") for name in (names.POOL_LABEL, names.GENERATION_LABEL))
+        if identity := names.parse_pool_key("/".join(("pool", *labels))):
+            yield *identity, stray, False
+
+
+def moved(past: dict[str, History], source: str, identity: Json, at: At) -> Iterator[Problem]:
+    """The XRD refuses these edits. A render, or an XR made again, could still carry one."""
+    fix = "put it back; for another cluster, make another InferenceCluster"
+    for pool in (live.pool for history in past.values() for live in history.live):
+        if pool.cloud != source:
+            message = f"the pools are on {pool.cloud}"
+            yield (at / "source").error(Reason.IMMUTABLE_FIELD, message, fix)
+            continue
+        for name, value in pool.cluster.items():
+            if identity.get(name) != value:
+                message = f"the pools were made with {quoted(value)}"
+                yield (at / source.lower() / name).error(Reason.IMMUTABLE_FIELD, message, fix)
+
+
+@dataclass
+class FleetBuilder:
+    snapshot: Snapshot
+    target: Target
+    resolver: Resolver
+    past: dict[str, History]
+    fleet: Fleet = field(default_factory=Fleet)
+    _entries: dict[object, tuple[Entry, ...]] = field(default_factory=dict)
+
+    def build(self, entries: list[NodePool], broken: frozenset[str]) -> Fleet:
+        pools = {entry.name: entry for entry in entries}
+        for name in sorted(pools.keys() | broken):
+            self._add(name, pools.get(name))
+        self.fleet.released |= {
+            key
+            for key in self.snapshot.observed
+            if (identity := names.parse_pool_key(key)) and identity[0] not in {*pools, *broken}
+        }
+        if entries and not any(g.observed.ready for h in self.past.values() for g in h.live):
+            self.fleet.problems += self._looking_for_cluster()
+        return self.fleet
+
+    def _add(self, name: str, entry: NodePool | None) -> None:
+        history = self.past.get(name) or History([], [], 1)
+        at, cloud = (self.snapshot.at / "spec" / "nodePools")[name], self.resolver.cloud
+        wanted, step = None, None
+        if entry:
+            resolved = self.resolver.resolve(entry, [live.pool for live in history.live], at)
+            self.fleet.problems += resolved.problems
+            wanted = resolved.pool
+        if entry and wanted and self._has_records(name, history):
+            step = Stepper(self.target.name, cloud, wanted, entry.replacement, history).step()
+            self._apply(name, step, history, at)
+            pools = step.render or {step.number: wanted}
+        else:  # The guard holds what exists.
+            pools = {live.number: live.pool for live in history.live}
+            number = min(pools, default=history.next_number)
+            step = Step(Phase.HELD if pools else Phase.BLOCKED, number)
+        generations = [Generation(self.target, number, pool) for number, pool in pools.items()]
+        sites = [self._site(generation.pool) for generation in generations]
+        self.fleet.sites += sites
+        self.fleet.status.append(
+            pool_status.managed(name, step, generations, history, sites, cloud)
+        )
+
+    def _has_records(self, name: str, history: History) -> bool:
+        """Without its record we cannot tell what an edit would do to a pool."""
+        keys = filter(None, map(names.parse_pool_key, self.snapshot.observed))
+        return {n for pool, n in keys if pool == name} <= {live.number for live in history.live}
+
+    def _apply(self, name: str, step: Step, history: History, at: At) -> None:
+        fleet = self.fleet
+        fleet.released |= {names.pool_key(name, number) for number in step.release}
+        for number, pool in step.render.items():
+            generation = Generation(self.target, number, pool, number > min(step.render))
+            resources = self.resolver.cloud.render(generation, self.snapshot.observed)
+            fleet.resources += resources
+            if all(resource.key != generation.key for resource in resources):
+                first = listed(sorted({resource.body["kind"] for resource in resources}))
+                message = f"the pool will be made once these are ready: {first}"
+                fleet.problems.append(at.notice(Reason.WAITING, message, "none is needed"))
+                fleet.withheld = True
+        fleet.withheld |= not step.render
+        fleet.problems += pool_status.progress(step, history, at)
+
+    def _site(self, pool: Pool) -> Site:
+        # Pools of one class share their entries, so that the class is worked out once.
+        key = pool.class_name, pool.machine, tuple(map(id, pool.devices))
+        if key not in self._entries:
+            kind, count = pool.accelerator.as_json().values() if pool.accelerator else ("", 0)
+            machine = catalogue().machine(pool.cloud, pool.machine, kind, count)
+            self._entries[key] = entries_of(pool.class_name, pool.devices, machine)
+        cloud = self.resolver.cloud
+        taints, labels = cloud.node_taints(pool), cloud.node_labels(pool)
+        return Site(pool.class_name, self._entries[key], pool.name, taints, labels)
+
+    def _looking_for_cluster(self) -> Iterator[Problem]:
+        cloud, target = self.resolver.cloud, self.target
+        if cloud.cluster_field not in self.resolver.cluster.identity:
+            message = (
+                f"no cluster is named, so pools look for the provider's cluster resource labelled "
+                f"{names.CLUSTER_LABEL}={target.name} in {target.namespace}"
+            )
+            at = self.snapshot.at / "spec" / "cluster" / cloud.source.lower() / cloud.cluster_field
+            yield at.notice(Reason.LOOKING_FOR_CLUSTER, message, "label it, or name it here")

@@ -1,0 +1,71 @@
+"""The classes and reservations that a cluster's pools name."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from function import limits, names
+from function.api.base import CAPACITY_RESERVATION, INFERENCE_CLASS
+from function.api.inference_cluster import NodePool
+from function.api.parse import parse_spec
+from function.api.reservation import ReservationSpec
+from function.api.text import is_subdomain
+from function.compose.classes import Reviewed, review
+from function.compose.lifecycle import reference
+from function.dra.matching import Budget
+from function.plan import Kind, Lookup, Observed, Resource, Snapshot
+from function.problems import At, Problem
+
+CLUSTER_USAGE = Kind("protection.crossplane.io/v1beta1", "ClusterUsage")
+
+
+def _key(kind: Kind, name: str) -> str:
+    return names.manifest_key(kind.kind, name)
+
+
+def named_by(pools: list[NodePool]) -> set[tuple[Kind, str]]:
+    classes = {(INFERENCE_CLASS, pool.class_name) for pool in pools}
+    reserved = {(CAPACITY_RESERVATION, p.reservation_ref.name) for p in pools if p.reservation_ref}
+    # Asking for a name that no object can have would fail the whole reconcile.
+    return {(kind, name) for kind, name in classes | reserved if is_subdomain(name)}
+
+
+def lookups(pools: list[NodePool]) -> dict[str, Lookup]:
+    return {_key(kind, name): Lookup(kind, name) for kind, name in named_by(pools)}
+
+
+@dataclass
+class References:
+    snapshot: Snapshot
+    budget: Budget
+    _reviewed: dict[str, Reviewed] = field(default_factory=dict)
+
+    def _found(self, kind: Kind, name: str) -> Observed | None:
+        return next(iter(self.snapshot.found.get(_key(kind, name), ())), None)
+
+    def inference_class(self, name: str) -> Reviewed | None:
+        if name not in self._reviewed and (found := self._found(INFERENCE_CLASS, name)):
+            self._reviewed[name] = review(name, found.read_spec() or None, self.budget)
+        return self._reviewed.get(name)
+
+    def reservation(self, name: str) -> tuple[ReservationSpec | None, list[Problem]]:
+        if not (found := self._found(CAPACITY_RESERVATION, name)):
+            return None, []
+        at = At(f"{CAPACITY_RESERVATION.kind}/{name}")
+        return parse_spec(ReservationSpec, found.read_spec(), at, limits.CLASS_BYTES)
+
+    def protections(
+        self, in_use: set[tuple[Kind, str]], pools: list[NodePool]
+    ) -> Iterator[Resource]:
+        """A ClusterUsage for each that exists, so that it cannot be deleted from under a pool."""
+        cluster = self.snapshot.name
+        for kind, name in sorted(in_use):
+            key = f"protect/{_key(kind, name)}"
+            if self._found(kind, name) or key in self.snapshot.observed:
+                spec = {
+                    "of": reference(kind.named(name)),
+                    "reason": f"InferenceCluster {cluster} has a pool that uses it",
+                    "replayDeletion": True,
+                }
+                body = CLUSTER_USAGE.named(names.object_name(cluster, key), spec=spec)
+                users = tuple(pool.name for pool in pools if (kind, name) in named_by([pool]))
+                yield Resource(key, body, pools=users)
