@@ -1,0 +1,176 @@
+"""Read a request by field: converting observed objects whole would cost more than all the rest.
+
+`extract` copies out everything that an answer may depend on, and `decode` sees nothing else. So
+an Extract is a complete cache key by construction.
+"""
+
+from collections.abc import Mapping
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+from google.protobuf.struct_pb2 import Struct, Value
+
+from function import names
+from function.clouds import POOL_KINDS, WATCHED
+from function.plan import Json, Kind, Observed, Snapshot
+from function.wire.structs import NOTHING, frozen, plain_struct, thawed
+
+ASKED = "gpupools.fn.crossplane.io/asked"
+"""In the context: what the previous call waited for."""
+
+_ANNOTATIONS = (names.RECORD, names.RENDERED_FOR, names.SPEC_DIGEST, names.EXTERNAL_NAME)
+_FAILURES = ("LastAsyncOperation", "Synced")
+
+Fields = Mapping[str, Value]
+Raw = tuple[Any, ...]
+"""An object's fields, in the order of `Observed`'s."""
+
+
+class Extract(NamedTuple):
+    kind: tuple[str, str]
+    name: str
+    spec: list[tuple[str, bytes]] | bytes
+    function_input: bytes
+    generations: list[tuple[str, float]]
+    observed: list[tuple[str, Raw]]
+    earlier_steps: list[str]
+    found: list[tuple[str, list[Raw]]]
+    asked: bytes
+    legacy_caller: bool
+    """It lists no capabilities, so it may know only `extra_resources`."""
+    passed_through_bytes: int
+
+
+def extract(request: fnv1.RunFunctionRequest) -> Extract:
+    xr = request.observed.composite.resource.fields
+    resources = request.observed.resources
+    observed = [(key, _raw(resources[key].resource)) for key in sorted(resources)]
+    attached = {raw[:3] for _, raw in observed}
+    answers = {**request.extra_resources, **request.required_resources}
+    return Extract(
+        (_text(xr, "apiVersion"), _text(xr, "kind")),
+        _text(_inner(xr, "metadata"), "name"),
+        _spec(xr.get("spec", NOTHING)),
+        request.input.SerializeToString(deterministic=True),
+        _generations(xr),
+        observed,
+        sorted(request.desired.resources),
+        [(key, _others(answers[key], attached)) for key in sorted(answers)],
+        frozen(request.context.fields.get(ASKED, NOTHING)),
+        not request.meta.capabilities,
+        request.desired.ByteSize() + request.context.ByteSize(),
+    )
+
+
+def _text(fields: Fields, name: str) -> str:
+    return fields.get(name, NOTHING).string_value
+
+
+def _inner(fields: Fields, name: str) -> Fields:
+    return fields.get(name, NOTHING).struct_value.fields
+
+
+def _spec(spec: Value) -> list[tuple[str, bytes]] | bytes:
+    """Less `crossplane`, which lists every composed resource."""
+    if not spec.HasField("struct_value"):
+        return frozen(spec)
+    fields = spec.struct_value.fields
+    return [(name, frozen(fields[name])) for name in sorted(fields) if name != "crossplane"]
+
+
+def _generations(xr: Fields) -> list[tuple[str, float]]:
+    pools = _inner(xr, "status").get("schedulablePools", NOTHING).list_value.values
+    entries = (pool.struct_value.fields for pool in pools)
+    return [(_text(e, "name"), e.get("generation", NOTHING).number_value) for e in entries]
+
+
+def _others(answer: fnv1.Resources, attached: set[Raw]) -> list[Raw]:
+    found = (item.resource for item in answer.items)
+    return sorted(_raw(item) for item in found if _identity(item.fields) not in attached)
+
+
+def _identity(fields: Fields) -> Raw:
+    metadata = _inner(fields, "metadata")
+    kind = _text(fields, "apiVersion"), _text(fields, "kind")
+    return kind, _text(metadata, "name"), _text(metadata, "namespace")
+
+
+def _raw(resource: Struct) -> Raw:
+    fields = resource.fields
+    identity, metadata = _identity(fields), _inner(fields, "metadata")
+    annotations = _inner(metadata, "annotations")
+    return (
+        *identity,
+        frozen(metadata.get("labels", NOTHING)),
+        [annotations.get(name, NOTHING).string_value for name in _ANNOTATIONS],
+        bool(_text(metadata, "deletionTimestamp")),
+        *_health(_inner(fields, "status")),
+        [_at(fields, path) for path in _paths(identity[0])],
+        # A pool is rendered from its record, and providers write into its spec.
+        b"" if identity[0] in POOL_KINDS else frozen(fields.get("spec", NOTHING)),
+    )
+
+
+def _health(status: Fields) -> tuple[bool, str]:
+    ready, failures = False, {}
+    for condition in status.get("conditions", NOTHING).list_value.values:
+        fields = condition.struct_value.fields
+        kind, state = _text(fields, "type"), _text(fields, "status")
+        if kind == "Ready":
+            ready = state == "True"
+        elif state == "False" and kind in _FAILURES:
+            failures[kind] = _text(fields, "message") or _text(fields, "reason") or f"not {kind}"
+    return ready, failures[min(failures)] if failures else ""
+
+
+def _paths(kind: tuple[str, str]) -> list[list[str]]:
+    return _split_paths().get(kind, [])
+
+
+@cache
+def _split_paths() -> dict[tuple[str, str], list[list[str]]]:
+    return {kind: [path.split(".") for path in paths] for kind, paths in WATCHED.items()}
+
+
+def _at(fields: Fields, path: list[str]) -> bytes:
+    for name in path[:-1]:
+        fields = _inner(fields, name)
+    return frozen(fields.get(path[-1], NOTHING))
+
+
+def decode(given: Extract) -> Snapshot:
+    spec, asked = given.spec, thawed(given.asked)
+    return Snapshot(
+        kind=Kind(*given.kind),
+        name=given.name,
+        spec=thawed(spec) if isinstance(spec, bytes) else {k: thawed(v) for k, v in spec},
+        function_input=plain_struct(Struct.FromString(given.function_input)),
+        generations={name: int(number) for name, number in given.generations if 1 <= number < 1e8},
+        observed={key: _observed(raw) for key, raw in given.observed},
+        earlier_steps=frozenset(given.earlier_steps),
+        found={key: tuple(map(_observed, items)) for key, items in given.found},
+        asked=frozenset(map(str, asked if isinstance(asked, list) else ())),
+    )
+
+
+def _mapping(data: bytes) -> Json:
+    value = thawed(data)
+    return value if isinstance(value, dict) else {}
+
+
+def _observed(raw: Raw) -> Observed:
+    kind, name, namespace, labels, annotations, terminating, ready, failure, watched, spec = raw
+    values = zip(WATCHED.get(kind, ()), map(thawed, watched), strict=True)
+    return Observed(
+        Kind(*kind),
+        name,
+        namespace,
+        {key: value for key, value in _mapping(labels).items() if isinstance(value, str)},
+        {key: value for key, value in zip(_ANNOTATIONS, annotations, strict=True) if value},
+        terminating,
+        ready,
+        failure,
+        {path: value for path, value in values if value is not None},
+        partial(_mapping, spec),
+    )
