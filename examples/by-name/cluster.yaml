@@ -1,0 +1,15 @@
+apiVersion: modelplane.ai/v1alpha1
+kind: InferenceCluster
+metadata:
+  name: lab
+spec:
+  cluster:
+    source: Existing
+    existing:
+      secretRef: {name: lab-kubeconfig}
+      kubernetesVersion: "1.36"
+  nodePools:
+  # Label its nodes modelplane.ai/pool=l4.
+  - {name: l4, className: l4}
+  dra:
+    requestByName: true
