@@ -76,7 +76,7 @@ class Snapshot:
     spec: Any
     function_input: Json
     generations: Mapping[str, int]
-    """Each pool's generation, as the XR's status last gave it."""
+    """The highest generation that the XR's status last named for each pool."""
     observed: Mapping[str, Observed]
     earlier_steps: frozenset[str]
     """Keys that earlier steps of the pipeline compose."""

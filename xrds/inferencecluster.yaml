@@ -930,8 +930,11 @@ spec:
                     generation:
                       description: The generation that serves, or is to be made.
                       type: integer
+                    nextGeneration:
+                      description: Present if it is not simply the one after.
+                      type: integer
                     cloudName:
-                      description: That generation's name at the cloud.
+                      description: The serving generation's name at the cloud.
                       type: string
                     className:
                       description: The class that it was made from.

@@ -97,6 +97,10 @@ class NodePool(Model):
         ),
     )
 
+    @property
+    def reservation_name(self) -> str | None:
+        return self.reservation_ref.name if self.reservation_ref else None
+
 
 class Dra(Model):
     namespaces: Namespaces = about(

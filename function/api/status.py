@@ -43,7 +43,8 @@ class PoolStatus(Model):
         None,
     )
     generation: int | None = about("The generation that serves, or is to be made.", None)
-    cloud_name: str | None = about("That generation's name at the cloud.", None)
+    next_generation: int | None = about("Present if it is not simply the one after.", None)
+    cloud_name: str | None = about("The serving generation's name at the cloud.", None)
     class_name: str | None = about("The class that it was made from.", None)
     accelerator: Accelerator | None = about("The GPUs of one node.", None)
     nodes: int | None = about("The most nodes that it can have.", None)

@@ -27,6 +27,7 @@ class Pool(Model):
     class_name: str
     devices: list[DeviceSpec]
     accelerator: Accelerator | None = None
+    reservation_name: str | None = None
 
     # Changing any of these takes new nodes.
     machine: str

@@ -22,6 +22,7 @@ from function.problems import At, Problem, Reason, listed, quoted
 class Fleet:
     resources: list[Resource] = field(default_factory=list)
     released: set[str] = field(default_factory=set)
+    pools: list[Pool] = field(default_factory=list)
     sites: list[Site] = field(default_factory=list)
     status: list[Json] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -112,6 +113,7 @@ class FleetBuilder:
             step = Step(Phase.HELD if pools else Phase.BLOCKED, number)
         generations = [Generation(self.target, number, pool) for number, pool in pools.items()]
         sites = [self._site(generation.pool) for generation in generations]
+        self.fleet.pools += pools.values()
         self.fleet.sites += sites
         self.fleet.status.append(
             pool_status.managed(name, step, generations, history, sites, cloud)

@@ -43,7 +43,7 @@ class History:
     leaving: Sequence[int]
     """Released, and not yet deleted by the cloud."""
     announced: int
-    """The generation that status last named. Once nothing exists, nothing else remembers."""
+    """The highest generation that status last named. Once nothing exists, nothing else remembers."""
 
     @property
     def next_number(self) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from function.api.base import INFERENCE_CLASS
 from function.api.cluster_source import CloudCluster
 from function.api.inference_cluster import ClusterSpec
 from function.clouds import CLOUDS
@@ -66,9 +65,8 @@ def _compose(
     if spec.dra.request_by_name:
         devices.add_policies()
 
-    in_use = references.named_by(pools) | {(INFERENCE_CLASS, s.class_name) for s in fleet.sites}
     wanted = [*fleet.resources, *devices.resources, *delivery.supports(OBJECT)]
-    wanted += known.protections(in_use, pools)
+    wanted += known.protections([*pools, *fleet.pools])
     intent = Intent(wanted, frozenset(fleet.released), devices.kept, frozenset(fleet.undescribed))
     plan = settle(snapshot, intent)
 

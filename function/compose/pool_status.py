@@ -24,6 +24,8 @@ def managed(
     cloud: Cloud,
 ) -> Json:
     status: Json = {"name": name, "phase": step.phase.value, "generation": step.number}
+    if history.next_number > step.number + 1:  # An abandoned successor's number is not used again.
+        status["nextGeneration"] = history.next_number
     if not generations:
         return status
     serving = generations[0]

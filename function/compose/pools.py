@@ -131,6 +131,7 @@ class Resolver:
             zones=entry.zones or [],
             spot=entry.capacity_type == "Spot",
             reservation=order.reservation,
+            reservation_name=entry.reservation_name,
             settings=self.cloud.settings(order),
             credentials=self.cluster.credentials,
             node_count=entry.node_count,

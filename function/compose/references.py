@@ -1,6 +1,7 @@
 """The classes and reservations that a cluster's pools name."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from function import limits, names
@@ -9,6 +10,7 @@ from function.api.inference_cluster import NodePool
 from function.api.parse import parse_spec
 from function.api.reservation import ReservationSpec
 from function.api.text import is_subdomain
+from function.clouds.pool import Pool
 from function.compose.classes import Reviewed, review
 from function.compose.lifecycle import reference
 from function.dra.matching import Budget
@@ -22,15 +24,18 @@ def _key(kind: Kind, name: str) -> str:
     return names.manifest_key(kind.kind, name)
 
 
-def named_by(pools: list[NodePool]) -> set[tuple[Kind, str]]:
-    classes = {(INFERENCE_CLASS, pool.class_name) for pool in pools}
-    reserved = {(CAPACITY_RESERVATION, p.reservation_ref.name) for p in pools if p.reservation_ref}
+def _uses(pools: Iterable[NodePool | Pool]) -> dict[tuple[Kind, str], set[str]]:
+    """The pools that name each class and reservation."""
+    uses: dict[tuple[Kind, str], set[str]] = defaultdict(set)
+    for pool in pools:
+        uses[INFERENCE_CLASS, pool.class_name].add(pool.name)
+        uses[CAPACITY_RESERVATION, pool.reservation_name or ""].add(pool.name)
     # Asking for a name that no object can have would fail the whole reconcile.
-    return {(kind, name) for kind, name in classes | reserved if is_subdomain(name)}
+    return {(kind, name): users for (kind, name), users in uses.items() if is_subdomain(name)}
 
 
 def lookups(pools: list[NodePool]) -> dict[str, Lookup]:
-    return {_key(kind, name): Lookup(kind, name) for kind, name in named_by(pools)}
+    return {_key(kind, name): Lookup(kind, name) for kind, name in _uses(pools)}
 
 
 @dataclass
@@ -53,12 +58,10 @@ class References:
         at = At(f"{CAPACITY_RESERVATION.kind}/{name}")
         return parse_spec(ReservationSpec, found.read_spec(), at, limits.CLASS_BYTES)
 
-    def protections(
-        self, in_use: set[tuple[Kind, str]], pools: list[NodePool]
-    ) -> Iterator[Resource]:
+    def protections(self, pools: Iterable[NodePool | Pool]) -> Iterator[Resource]:
         """A ClusterUsage for each that exists, so that it cannot be deleted from under a pool."""
         cluster = self.snapshot.name
-        for kind, name in sorted(in_use):
+        for (kind, name), users in _uses(pools).items():
             key = f"protect/{_key(kind, name)}"
             if self._found(kind, name) or key in self.snapshot.observed:
                 spec = {
@@ -67,5 +70,4 @@ class References:
                     "replayDeletion": True,
                 }
                 body = CLUSTER_USAGE.named(names.object_name(cluster, key), spec=spec)
-                users = tuple(pool.name for pool in pools if (kind, name) in named_by([pool]))
-                yield Resource(key, body, pools=users)
+                yield Resource(key, body, pools=tuple(sorted(users)))

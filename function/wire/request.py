@@ -20,6 +20,7 @@ ASKED = "gpupools.fn.crossplane.io/asked"
 """In the context: what the previous call waited for."""
 
 _ANNOTATIONS = (names.RECORD, names.RENDERED_FOR, names.SPEC_DIGEST, names.EXTERNAL_NAME)
+_GENERATIONS = ("generation", "nextGeneration")
 _FAILURES = ("LastAsyncOperation", "Synced")
 
 Fields = Mapping[str, Value]
@@ -82,7 +83,10 @@ def _spec(spec: Value) -> list[tuple[str, bytes]] | bytes:
 def _generations(xr: Fields) -> list[tuple[str, float]]:
     pools = _inner(xr, "status").get("schedulablePools", NOTHING).list_value.values
     entries = (pool.struct_value.fields for pool in pools)
-    return [(_text(e, "name"), e.get("generation", NOTHING).number_value) for e in entries]
+    return [
+        (_text(entry, "name"), max(entry.get(name, NOTHING).number_value for name in _GENERATIONS))
+        for entry in entries
+    ]
 
 
 def _others(answer: fnv1.Resources, attached: set[Raw]) -> list[Raw]:

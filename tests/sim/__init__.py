@@ -1,0 +1,1 @@
+"""Crossplane and the clouds, played in process: quick enough for thousands of reconciles."""

@@ -1,0 +1,116 @@
+"""Requests and responses as plain values, through protobuf's own JSON mapping and not ours."""
+
+import asyncio
+from dataclasses import dataclass
+from functools import cached_property
+
+from crossplane.function import logging
+from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+from google.protobuf.json_format import MessageToDict
+
+from function.fn import FunctionRunner
+
+logging.configure(logging.Level.DISABLED)
+_LOOP = asyncio.new_event_loop()
+
+
+def whole(value):
+    """Crossplane writes a whole double as an integer."""
+    if isinstance(value, dict):
+        return {key: whole(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [whole(inner) for inner in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def in_process(runner=None):
+    runner = runner or FunctionRunner()
+    return lambda request: _LOOP.run_until_complete(runner.RunFunction(request, None))
+
+
+def request_for(xr, observed=None, settings=None):
+    request = fnv1.RunFunctionRequest()
+    request.meta.capabilities.append(fnv1.CAPABILITY_CAPABILITIES)
+    request.observed.composite.resource.update(xr)
+    request.input.update(settings or {})
+    for key, body in (observed or {}).items():
+        request.observed.resources[key].resource.update(body)
+    return request
+
+
+def selects(selector, body):
+    metadata = body["metadata"]
+    return (
+        (selector.api_version, selector.kind) == (body["apiVersion"], body["kind"])
+        and selector.namespace in ("", metadata.get("namespace"))
+        and selector.match_name in ("", metadata["name"])
+        and dict(selector.match_labels.labels).items() <= metadata.get("labels", {}).items()
+    )
+
+
+def converse(call, request, objects, *, legacy=False, lose=()):
+    """Crossplane's loop. Leaves the last request in `request`, and returns its response."""
+    asks, answers = "resources", "required_resources"
+    if legacy:
+        asks, answers = "extra_resources", "extra_resources"
+    previous = None
+    for _ in range(6):
+        response = call(request)
+        if Reply(response).fatal or response.requirements == (previous or fnv1.Requirements()):
+            return response
+        previous = response.requirements
+        request.context.CopyFrom(response.context)
+        request.ClearField(answers)
+        for key, selector in getattr(response.requirements, asks).items():
+            if not key.startswith(tuple(lose)):
+                items = getattr(request, answers)[key].items
+                for body in (body for body in objects if selects(selector, body)):
+                    items.add().resource.update(body)
+    raise AssertionError("requirements didn't stabilize")
+
+
+@dataclass
+class Reply:
+    response: fnv1.RunFunctionResponse
+
+    @property
+    def fatal(self):
+        return next((r for r in self.response.results if r.severity == fnv1.SEVERITY_FATAL), None)
+
+    @cached_property
+    def resources(self):
+        desired = self.response.desired.resources
+        return {key: whole(MessageToDict(desired[key].resource)) for key in sorted(desired)}
+
+    @cached_property
+    def status(self):
+        return whole(MessageToDict(self.response.desired.composite.resource)).get("status", {})
+
+    @property
+    def problems(self):
+        return self.status.get("problems", [])
+
+    @property
+    def reasons(self):
+        return {problem["reason"] for problem in self.problems}
+
+    @property
+    def ready(self):
+        desired = self.response.desired
+        each = (resource.ready == fnv1.READY_TRUE for resource in desired.resources.values())
+        return not self.fatal and desired.composite.ready != fnv1.READY_FALSE and all(each)
+
+    @property
+    def ttl(self):
+        return self.response.meta.ttl.seconds
+
+    @property
+    def manifests(self):
+        """What reaches the workload cluster."""
+        bodies = self.resources.values()
+        inner = (body["spec"].get("forProvider", {}).get("manifest") or body for body in bodies)
+        return [
+            body
+            for body in inner
+            if "." not in body["apiVersion"] or "k8s.io/" in body["apiVersion"]
+        ]
