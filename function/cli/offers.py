@@ -10,7 +10,7 @@ from function.cli import common, documents
 from function.cli.documents import dig
 from function.cli.places import Home, homes
 from function.cli.reconcile import World
-from function.dra.by_name import resource_name
+from function.dra.by_name import has_policy, resource_name
 from function.dra.features import Features
 from function.dra.publication import publish
 from function.dra.sites import pod_fields, pools_of
@@ -39,7 +39,7 @@ def command(paths: tuple[str, ...], output: str) -> None:
 def _offers(home: Home) -> Iterator[Json]:
     xr = home.result.xr
     made = {(body["kind"], body["metadata"]["name"]) for body in home.objects}
-    our_policy = any(kind == "MutatingAdmissionPolicy" for kind, _ in made)
+    our_policy = has_policy(home.objects)
     for listing in publish(home.sites, Features(None, frozenset(), xr.at)).listings:
         offer, by_name = listing.offer, resource_name(listing)
         if made.issuperset(listing.object_names):

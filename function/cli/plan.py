@@ -36,7 +36,7 @@ def command(paths: tuple[str, ...], observed: tuple[str, ...], namespace: str, o
         common.print_table([c.upper() for c in columns], ([s[c] for c in columns] for s in steps))
         counts = ((action, sum(s["action"] == action for s in steps)) for action in _ACTIONS)
         click.echo(f"\n{listed(f'{count} to {action}' for action, count in counts)}.")
-    else:
+    elif results:
         click.echo("No changes.")
     common.finish(problems, world.place)
 

@@ -10,6 +10,7 @@ from function.api.devices import ClaimSpec
 from function.api.kubernetes import DeviceClaim, PodSpec
 from function.api.parse import parse
 from function.cli.documents import Document, Documents, dig
+from function.dra.by_name import has_policy
 from function.dra.claims import check_claim, fit_claim
 from function.dra.dialects import DIALECTS
 from function.dra.matching import Budget
@@ -136,5 +137,11 @@ def _judge_pod(pod: PodSpec, namespace: str, at: At, place: Place) -> list[Probl
             problems.append(where.error(Reason.NO_MATCHING_DEVICE, message, fix))
     # Asking by name brings the placement and the tolerations with it.
     by_name = len(bodies) > len(pod.resource_claims)
+    ours = any(
+        key.startswith(f"{names.DOMAIN}/") for c in pod.containers for key in c.resources.limits
+    )
+    if by_name and ours and not has_policy(place.objects):
+        message, fix = "nothing here turns its limits into a claim", "set spec.dra.requestByName"
+        problems.append((at / "containers").error(Reason.PREREQUISITE, message, fix))
     reach = list(check_reach(pod, place.site, at, tolerates_all=by_name)) if place.site else []
     return problems or _judge_claims(bodies, at, place) + reach

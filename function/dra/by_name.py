@@ -36,6 +36,10 @@ def resource_name(listing: Listing) -> str | None:
     return f"{offer.dialect.webhook_domain or names.DOMAIN}/{offer.name}"
 
 
+def has_policy(manifests: Sequence[Json]) -> bool:
+    return any(manifest.get("kind") == KINDS[0] for manifest in manifests)
+
+
 def served(listings: Sequence[Listing], at: At) -> tuple[list[Listing], list[Problem]]:
     """The offers that our policies serve, and why the others are left out."""
     ours, problems = [], []
