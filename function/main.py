@@ -1,11 +1,10 @@
 """The `gpupools` command. Each subcommand is imported only when it runs, so serving starts fast."""
 
+import gc
 from importlib import import_module
 from typing import Any
 
 import click
-
-from function.hardware.catalogue import CatalogueError, catalogue
 
 _COMMANDS = {
     "render": "render",
@@ -24,7 +23,11 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> Any:
         module = _COMMANDS.get(cmd_name)
-        return module and import_module(f"function.cli.{module}").command
+        gc.disable()  # Importing makes a great many objects, and no garbage.
+        try:
+            return module and import_module(f"function.cli.{module}").command
+        finally:
+            gc.enable()
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
@@ -36,6 +39,8 @@ def gpupools() -> None:
     uses the network. The exit status is 0 with no errors, 1 with errors in the input, and 2 for
     wrong usage.
     """
+    from function.hardware.catalogue import CatalogueError, catalogue
+
     try:
         catalogue()
     except CatalogueError as error:

@@ -28,22 +28,29 @@ CLUSTER_LABEL = f"{DOMAIN}/cluster"
 ZONE_LABEL = f"{DOMAIN}/zone"
 
 _POOL_KEY = re.compile(r"pool/([a-z0-9-]+)/([1-9][0-9]{0,8})")
+_NOT_IN_A_NAME = re.compile("[^a-z0-9]+")
 _SUPPORT = "support/"
 _ORDERING = "order/"
 
+canonical_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
-def digest(*parts: object, length: int = 8) -> str:
-    text = json.dumps(parts, sort_keys=True, separators=(",", ":"))
-    return base64.b32encode(hashlib.sha256(text.encode()).digest()[:10]).decode().lower()[:length]
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(canonical_json(parts).encode()).hexdigest()[:10]
+
+
+def short_digest(*parts: object) -> str:
+    """Six characters, for clouds that allow few: so more than sixteen values in each."""
+    return base64.b32encode(bytes.fromhex(digest(*parts))).decode().lower()[:6]
 
 
 def slug(text: str, limit: int) -> str:
-    return re.sub("[^a-z0-9]+", "-", text.lower())[:limit].strip("-")
+    return _NOT_IN_A_NAME.sub("-", text.lower())[:limit].strip("-")
 
 
 def object_name(*parts: object) -> str:
     """Readable, at most 63 characters, and distinct for ("a-b", "c") and ("a", "b-c")."""
-    return f"{slug('-'.join(map(str, parts)), 54)}-{digest(*parts)}"
+    return f"{slug('-'.join(map(str, parts)), 52)}-{digest(*parts)}"
 
 
 def pool_key(pool: str, generation: int) -> str:

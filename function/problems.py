@@ -101,7 +101,7 @@ class Problem:
         }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # Not frozen, which is slow to make, but never changed.
 class At:
     """A field of an object: `At("InferenceCluster/prod", "spec") / "nodePools"`."""
 

@@ -37,7 +37,9 @@ class Rule:
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid", frozen=True, alias_generator=to_camel)
+    model_config = ConfigDict(
+        strict=True, extra="forbid", frozen=True, alias_generator=to_camel, defer_build=True
+    )
 
     rules: ClassVar[tuple[Rule, ...]] = ()
     transitions: ClassVar[Mapping[str, str]] = {}

@@ -112,14 +112,21 @@ def _read_file(file: str, problems: dict[Problem, str]) -> list[Document]:
     except OSError as error:
         problem = at.error(Reason.UNREADABLE_FILE, str(error.strerror), "check its permissions")
     except yaml.MarkedYAMLError as error:
-        place = f"{name}:{error.problem_mark.line + 1}" if error.problem_mark else name
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        place = f"{name}:{line}"
         fix = getattr(error, "fix", "correct the YAML; indent with spaces, and quote odd text")
         message = ", ".join(filter(None, (error.context, error.problem)))
-        problem = at.error(Reason.UNREADABLE_FILE, message, fix)
+        problem = at.error(Reason.UNREADABLE_FILE, f"{message}, near {_excerpt(data, line)}", fix)
     except yaml.YAMLError as error:
         problem = at.error(Reason.UNREADABLE_FILE, str(error).split("\n")[0], "save it as UTF-8")
     problems[problem] = place
     return []
+
+
+def _excerpt(data: bytes, line: int) -> str:
+    """The line and the one before it, with tabs and other invisible characters made visible."""
+    lines = data.splitlines()[max(line - 2, 0) : line]
+    return " ".join(ascii(text[:60].decode(errors="replace")) for text in lines)
 
 
 def _objects(body: Any, file: str, node: yaml.Node) -> Iterator[Document]:

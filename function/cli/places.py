@@ -12,7 +12,6 @@ from function.cli.documents import Documents, dig
 from function.cli.reconcile import Reconciled
 from function.compose import manifests
 from function.compose.classes import review
-from function.dra.matching import Budget
 from function.dra.offers import offers_of
 from function.dra.publication import Listing
 from function.dra.sites import Site
@@ -32,7 +31,7 @@ class Home:
 def sites_of(given: Documents) -> dict[str, Site]:
     """By the name of each class that can be read."""
     reviewed = (
-        review(xr.metadata("name"), xr.body.get("spec"), Budget())
+        review(xr.metadata("name"), xr.body.get("spec"))
         for xr in given.composites
         if xr.kind == INFERENCE_CLASS
     )

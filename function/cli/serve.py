@@ -50,7 +50,7 @@ def command(
     }
     _serve_metrics(address, metrics_port)
     runner = FunctionRunner()
-    gc.freeze()  # What was imported lives for ever, so no collection need look at it.
+    _tune_memory()
     logging.get_logger().info("Serving", address=address, mtls=not insecure)
     try:
         runtime.serve(
@@ -62,6 +62,15 @@ def command(
         )
     except RuntimeError as error:
         raise click.ClickException(f"cannot listen on {address}: {error}") from None
+
+
+def _tune_memory() -> None:
+    # What was imported lives for ever, and a call makes many objects but hardly any cycles.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    # glibc keeps twice the largest block that was ever freed. Without this it gives a request's
+    # megabytes back to the kernel after every call, and the next call faults them in again.
+    bytes(8 * limits.MIB)
 
 
 def _serve_metrics(address: str, port: int) -> None:

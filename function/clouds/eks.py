@@ -170,8 +170,8 @@ def _scaling(pool: Pool, live: Observed | None) -> tuple[Json, Json]:
         return start, {}
     if live is None or (size := live.count(LIVE_SIZE)) is None:
         return {}, start
-    now = (live.count(LIVE_MIN) or 0, live.count(LIVE_MAX), size)
-    if now == (pool.min_nodes, pool.max_nodes, pool.clamp(size)):
+    now = (live.fields.get(LIVE_MIN, pool.min_nodes), live.fields.get(LIVE_MAX, pool.max_nodes))
+    if (*now, size) == (pool.min_nodes, pool.max_nodes, pool.clamp(size)):
         return {}, start
     return bounds | {"desiredSize": pool.clamp(size)}, start
 

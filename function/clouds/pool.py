@@ -1,6 +1,5 @@
 """A pool in no cloud's words. Its JSON is the record that each composed pool carries."""
 
-import json
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -83,8 +82,7 @@ class Pool(Model):
         return self.model_copy(update={name: getattr(wanted, name) for name in in_place})
 
     def record(self) -> str:
-        stored = self.model_dump(by_alias=True, exclude_defaults=True)
-        return json.dumps(stored, sort_keys=True, separators=(",", ":"))
+        return names.canonical_json(self.model_dump(by_alias=True, exclude_defaults=True))
 
     @classmethod
     def recorded_on(cls, observed: Observed) -> Self | None:
@@ -132,4 +130,4 @@ class Generation:
     @property
     def suffix(self) -> str:
         """Keeps us from adopting, and later deleting, a stranger's pool of the same name."""
-        return names.digest(self.target.name, self.pool.name, self.number, length=6)
+        return names.short_digest(self.target.name, self.pool.name, self.number)

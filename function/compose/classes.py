@@ -1,7 +1,9 @@
 """Everything that can be said of an InferenceClass on its own."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from function import limits
@@ -15,7 +17,8 @@ from function.dra.matching import Budget, OverBudgetError, over_budget, refusals
 from function.dra.node import specimens_of
 from function.dra.sites import Site, entries_of
 from function.hardware.catalogue import MachineType
-from function.hardware.checks import check_card, check_machine, machine_of, mismatch
+from function.hardware.checks import check_card, check_machine, machine_for, mismatch
+from function.names import canonical_json
 from function.problems import At, Problem, Reason, errors, quoted
 
 
@@ -26,18 +29,31 @@ class Reviewed:
     site: Site | None = None
     """Absent if a device is so misspelt that nothing more could be checked."""
     machine: MachineType | None = None
+    steps: int = 0
+    """What its selectors took, whether or not this was remembered."""
 
 
-def review(name: str, raw: Any, budget: Budget) -> Reviewed:
-    root = At(f"InferenceClass/{name}")
-    spec, problems = parse_spec(ClassSpec, raw, root, limits.CLASS_BYTES)
+def review(name: str, raw: Any) -> Reviewed:
+    spec_json = canonical_json(raw)
+    # A fleet has many clusters and few classes. One too large to be valid is not worth keeping.
+    return (_review if len(spec_json) > limits.CLASS_BYTES else _remembered)(name, spec_json)
+
+
+def _review(name: str, spec_json: str) -> Reviewed:
+    root, budget = At(f"InferenceClass/{name}"), Budget()
+    spec, problems = parse_spec(ClassSpec, json.loads(spec_json), root, limits.CLASS_BYTES)
     if spec is None:
         return Reviewed(problems)
-    at, machine, site = root / "spec", machine_of(spec.provisioning), None
+    at, machine, site = root / "spec", None, None
+    if provisioning := spec.provisioning:
+        block = provisioning.block
+        machine = machine_for(provisioning.provider, block.catalogue_name, block.accelerator)
+        problems += _check_provisioning(provisioning, at / "provisioning")
+        problems += check_machine(provisioning, machine, at / "provisioning")
     problems += text.check_name(name, root / "metadata" / "name", 63)
-    for device in spec.devices:
-        problems += check_spelling(device, (at / "devices")[device.name])
-    if not problems:
+    misspelt = [p for d in spec.devices for p in check_spelling(d, (at / "devices")[d.name])]
+    problems += misspelt
+    if not misspelt:
         site = Site(name, entries_of(name, spec.devices, machine))
         problems += check_site(site)
         problems += _check_cards(site, spec, machine, at)
@@ -45,12 +61,11 @@ def review(name: str, raw: Any, budget: Budget) -> Reviewed:
         problems += [
             problem for entry in site.claimed for problem in _check_selectors(entry, budget)
         ]
-    if spec.provisioning:
-        problems += _check_provisioning(spec.provisioning, at / "provisioning")
-        problems += check_machine(spec.provisioning, machine, at / "provisioning")
-    return Reviewed(
-        forgiving(problems) if spec.hardware_check == "Warn" else problems, spec, site, machine
-    )
+    problems = forgiving(problems) if spec.hardware_check == "Warn" else problems
+    return Reviewed(problems, spec, site, machine, limits.PROOF_STEPS - budget.left)
+
+
+_remembered = lru_cache(limits.CACHED_CLASSES)(_review)
 
 
 def forgiving(problems: list[Problem]) -> list[Problem]:

@@ -1,6 +1,7 @@
 """Reach the workload cluster: its provider configs, and the Objects and Releases that use them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 from function import names
 from function.api.cluster_source import Access, Cluster, ExistingCluster, Kubeconfig, SecretRef
@@ -11,9 +12,13 @@ from function.plan import Json, Kind, Resource, identity
 
 OBJECT = Kind("kubernetes.m.crossplane.io/v1alpha1", "Object")
 RELEASE = Kind("helm.m.crossplane.io/v1beta1", "Release")
+_CONFIG_KEYS = {
+    OBJECT: names.support_key("provider-config", "kubernetes"),
+    RELEASE: names.support_key("provider-config", "helm"),
+}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Delivery:
     target: Target
     cluster: Cluster
@@ -34,33 +39,32 @@ class Delivery:
             spec["identity"] = {"type": login.type, **source}
         body = Kind(kind.api_version, "ProviderConfig").named(self._config, namespace, spec=spec)
         writers = [] if access.secret_ref else self._kubeconfig_writers()
-        return [Resource(_config_key(kind), body, tuple(w.key for w in writers)), *writers]
+        return [Resource(_CONFIG_KEYS[kind], body, tuple(w.key for w in writers)), *writers]
 
+    @cached_property
     def config_ref(self) -> Json:
         if (access := self.cluster.access) and access.provider_config_ref:
             return access.provider_config_ref.as_json()
         return {"kind": "ProviderConfig", "name": self._config}
 
-    def objects(self, resources: list[Resource]) -> list[Resource]:
-        config, needs = self.config_ref(), (_config_key(OBJECT),)
-        return [
-            replace(resource, needs=needs, body=self._wrap(OBJECT, resource.key, config, fields))
-            for resource in resources
-            for fields in [{"manifest": resource.body}]
-        ]
+    def wrapped(self, resource: Resource) -> Resource:
+        body = self._wrap(OBJECT, resource.key, {"manifest": resource.body})
+        return Resource(
+            resource.key, body, (_CONFIG_KEYS[OBJECT],), resource.pools, resource.immutable
+        )
 
     def release(self, chart: Chart, pools: tuple[str, ...]) -> Resource:
         key = names.manifest_key(RELEASE.kind, chart.name)
         source = {"name": chart.name, "repository": chart.repository, "version": chart.version}
         fields = {"chart": source, "namespace": chart.namespace, "values": chart.values}
-        body = self._wrap(RELEASE, key, self.config_ref(), fields)
+        body = self._wrap(RELEASE, key, fields)
         body["metadata"]["annotations"] = {names.EXTERNAL_NAME: chart.name}
-        return Resource(key, body, (_config_key(RELEASE),), pools)
+        return Resource(key, body, (_CONFIG_KEYS[RELEASE],), pools)
 
-    def _wrap(self, kind: Kind, key: str, config: Json, fields: Json) -> Json:
+    def _wrap(self, kind: Kind, key: str, fields: Json) -> Json:
         what, _, where = key.partition("/")
         name = names.object_name(self.target.name, *reversed(where.split("/")), what)
-        spec = {"forProvider": fields, "providerConfigRef": config}
+        spec = {"forProvider": fields, "providerConfigRef": self.config_ref}
         return kind.named(name, self.target.namespace, spec=spec)
 
     @property
@@ -78,10 +82,6 @@ class Delivery:
             return []
         writer = CLOUDS[self.cluster.source].kubeconfig_writer(self.target, block)
         return [writer] if writer else []
-
-
-def _config_key(kind: Kind) -> str:
-    return names.support_key("provider-config", kind.group.partition(".")[0])
 
 
 def _from_secret(namespace: str, name: str, key: str) -> Json:

@@ -125,7 +125,7 @@ class Devices:
                 self._deliver([manifests.resource(quota, driver.pools)])
 
     def _deliver(self, resources: list[Resource]) -> None:
-        self.resources += self.delivery.objects(resources)
+        self.resources += map(self.delivery.wrapped, resources)
 
 
 def _driver_status(driver: Driver, install: bool) -> Json:

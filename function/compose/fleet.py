@@ -13,7 +13,7 @@ from function.compose.lifecycle import lingering
 from function.compose.pools import Resolver
 from function.dra.dialects.dialect import Entry
 from function.dra.sites import Site, entries_of
-from function.hardware.catalogue import catalogue
+from function.hardware.checks import machine_for
 from function.plan import Json, Observed, Resource, Snapshot
 from function.problems import At, Problem, Reason, listed, quoted
 
@@ -80,7 +80,6 @@ class FleetBuilder:
     resolver: Resolver
     past: dict[str, History]
     fleet: Fleet = field(default_factory=Fleet)
-    _entries: dict[object, tuple[Entry, ...]] = field(default_factory=dict)
 
     def build(self, entries: list[NodePool], broken: frozenset[str]) -> Fleet:
         pools = {entry.name: entry for entry in entries}
@@ -140,15 +139,20 @@ class FleetBuilder:
         fleet.problems += pool_status.progress(step, history, at)
 
     def _site(self, pool: Pool) -> Site:
-        # Pools of one class share their entries, so that the class is worked out once.
-        key = pool.class_name, pool.machine, tuple(map(id, pool.devices))
-        if key not in self._entries:
-            kind, count = pool.accelerator.as_json().values() if pool.accelerator else ("", 0)
-            machine = catalogue().machine(pool.cloud, pool.machine, kind, count)
-            self._entries[key] = entries_of(pool.class_name, pool.devices, machine)
         cloud = self.resolver.cloud
         taints, labels = cloud.node_taints(pool), cloud.node_labels(pool)
-        return Site(pool.class_name, self._entries[key], pool.name, taints, labels)
+        return Site(pool.class_name, self._entries(pool), pool.name, taints, labels)
+
+    def _entries(self, pool: Pool) -> tuple[Entry, ...]:
+        """The class's own, which are worked out already, unless the pool's nodes are older."""
+        machine = machine_for(pool.cloud, pool.machine, pool.accelerator)
+        current = self.resolver.references.inference_class(pool.class_name)
+        entries = current.site.entries if current and current.site else ()
+        if [(entry.spec, entry.machine) for entry in entries] == [
+            (d, machine) for d in pool.devices
+        ]:
+            return entries
+        return entries_of(pool.class_name, pool.devices, machine)
 
     def _looking_for_cluster(self) -> Iterator[Problem]:
         cloud, target = self.resolver.cloud, self.target

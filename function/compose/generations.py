@@ -43,7 +43,7 @@ class History:
     leaving: Sequence[int]
     """Released, and not yet deleted by the cloud."""
     announced: int
-    """The highest generation that status last named. Once nothing exists, nothing else remembers."""
+    """The highest that status last named: once nothing exists, only status remembers."""
 
     @property
     def next_number(self) -> int:
@@ -129,8 +129,8 @@ class Stepper:
     def _has_taken_over(self, old: Live, new: Live) -> bool:
         successor, size = self._edited(new), self.cloud.nodes(old.observed)
         needed = successor.starting_nodes
-        if successor.autoscaled and size is not None:
-            needed = min(needed, successor.clamp(size))
+        if size:  # An autoscaler may have shrunk both since the successor was made.
+            needed = min(needed, size)
         return new.observed.healthy and (self.cloud.ready_nodes(new.observed) or 0) >= needed
 
     def _may_replace(self, old: Live) -> bool:

@@ -8,7 +8,6 @@ from function.compose.classes import review
 from function.compose.lifecycle import Intent, lookups_of_ours, settle
 from function.compose.outcome import concluded, refused, waiting_for
 from function.dra.features import Features
-from function.dra.matching import Budget
 from function.dra.objects import DEVICE_CLASS, SHARED_CLAIM, TEMPLATE
 from function.dra.publication import Publication, publish
 from function.plan import Lookup, Plan, Snapshot
@@ -16,7 +15,7 @@ from function.problems import Problem, Reason, errors
 
 
 def compose_class(snapshot: Snapshot, namespace: str) -> Plan:
-    reviewed = review(snapshot.name, snapshot.spec, Budget())
+    reviewed = review(snapshot.name, snapshot.spec)
     if (spec := reviewed.spec) is None:
         return refused(reviewed.problems)
     problems, at = list(reviewed.problems), snapshot.at / "spec" / "publish"

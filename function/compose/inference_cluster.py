@@ -13,6 +13,7 @@ from function.compose.delivery import OBJECT, RELEASE, Delivery
 from function.compose.devices import Devices
 from function.compose.existing import existing_fleet
 from function.compose.fleet import Fleet, FleetBuilder, histories, moved
+from function.compose.generations import History
 from function.compose.lifecycle import Intent, lookups_of_ours, settle
 from function.compose.outcome import concluded, refused, waiting_for
 from function.compose.pools import Resolver
@@ -31,21 +32,23 @@ def compose_cluster(snapshot: Snapshot, namespace: str) -> Plan:
         return _refused(read.problems, {})
     delivery = Delivery(Target(snapshot.name, namespace), spec.cluster)
     lookups = _lookups(snapshot, spec, delivery)
-    if moves := list(_moves(snapshot, spec, namespace)):
+    past = histories(snapshot)
+    if moves := list(_moves(snapshot, spec, past, namespace)):
         return _refused(moves + read.problems, lookups)
-    return waiting_for(snapshot, lookups) or _compose(snapshot, spec, read, delivery, lookups)
+    return waiting_for(snapshot, lookups) or _compose(snapshot, spec, read, past, delivery, lookups)
 
 
 def _compose(
     snapshot: Snapshot,
     spec: ClusterSpec,
     read: Read,
+    past: dict[str, History],
     delivery: Delivery,
     lookups: dict[str, Lookup],
 ) -> Plan:
     at, cluster, pools = snapshot.at / "spec", spec.cluster, spec.node_pools or []
     known = References(snapshot, Budget())
-    fleet = _fleet(snapshot, spec, read, delivery.target, known)
+    fleet = _fleet(spec, read, past, delivery.target, known)
 
     version_at = at / "cluster" / cluster.source.lower() / "kubernetesVersion"
     features, problems = features_of(
@@ -73,7 +76,7 @@ def _compose(
     status = devices.status | {
         "schedulablePools": fleet.status,
         "namespace": delivery.target.namespace,
-        "providerConfigRef": delivery.config_ref(),
+        "providerConfigRef": delivery.config_ref,
     }
     plan = replace(
         plan,
@@ -101,21 +104,23 @@ def _lookups(snapshot: Snapshot, spec: ClusterSpec, delivery: Delivery) -> dict[
 
 
 def _fleet(
-    snapshot: Snapshot, spec: ClusterSpec, read: Read, target: Target, known: References
+    spec: ClusterSpec, read: Read, past: dict[str, History], target: Target, known: References
 ) -> Fleet:
     pools, block = spec.node_pools or [], spec.cluster.block
     if not isinstance(block, CloudCluster):
-        return existing_fleet(pools, read.broken_pools, known, snapshot.at)
+        return existing_fleet(pools, read.broken_pools, known, known.snapshot.at)
     resolver = Resolver(CLOUDS[spec.cluster.source], block, known)
-    builder = FleetBuilder(snapshot, target, resolver, histories(snapshot))
+    builder = FleetBuilder(known.snapshot, target, resolver, past)
     return builder.build(pools, read.broken_pools)
 
 
-def _moves(snapshot: Snapshot, spec: ClusterSpec, namespace: str) -> Iterator[Problem]:
+def _moves(
+    snapshot: Snapshot, spec: ClusterSpec, past: dict[str, History], namespace: str
+) -> Iterator[Problem]:
     block = spec.cluster.block
     identity = block.identity if isinstance(block, CloudCluster) else {}
     at = snapshot.at / "spec" / "cluster"
-    yield from moved(histories(snapshot), spec.cluster.source, identity, at)
+    yield from moved(past, spec.cluster.source, identity, at)
     # Crossplane never moves a resource, so we would look for ours in the wrong place.
     homes = {o.namespace for key, o in snapshot.observed.items() if is_ours(snapshot, key)}
     for home in sorted(homes - {"", namespace}):

@@ -18,7 +18,7 @@ def resource(manifest: Json, pools: tuple[str, ...], immutable: str = "") -> Res
 
 def of_claim(claim: Claim, namespaces: Iterable[str], pools: tuple[str, ...]) -> Iterator[Resource]:
     spec = claim.spec()
-    digest = names.digest(spec, length=12)
+    digest = names.digest(spec)
     for namespace in namespaces:
         yield resource(claim.kind.named(claim.name, namespace, spec=spec), pools, digest)
 

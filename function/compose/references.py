@@ -13,7 +13,7 @@ from function.api.text import is_subdomain
 from function.clouds.pool import Pool
 from function.compose.classes import Reviewed, review
 from function.compose.lifecycle import reference
-from function.dra.matching import Budget
+from function.dra.matching import Budget, over_budget
 from function.plan import Kind, Lookup, Observed, Resource, Snapshot
 from function.problems import At, Problem
 
@@ -49,7 +49,11 @@ class References:
 
     def inference_class(self, name: str) -> Reviewed | None:
         if name not in self._reviewed and (found := self._found(INFERENCE_CLASS, name)):
-            self._reviewed[name] = review(name, found.read_spec() or None, self.budget)
+            if self.budget.left < 0:
+                self._reviewed[name] = Reviewed([over_budget(At(f"InferenceClass/{name}", "spec"))])
+            else:
+                self._reviewed[name] = review(name, found.read_spec() or None)
+                self.budget.left -= self._reviewed[name].steps
         return self._reviewed.get(name)
 
     def reservation(self, name: str) -> tuple[ReservationSpec | None, list[Problem]]:

@@ -23,6 +23,12 @@ _NOT_FIELD_NAMES = re.compile(
 
 def model_selector(entry: Entry, variant: Variant) -> str:
     """Matches this variant of this model, and nothing else."""
+    if variant not in entry.selectors:
+        entry.selectors[variant] = _model_selector(entry, variant)
+    return entry.selectors[variant]
+
+
+def _model_selector(entry: Entry, variant: Variant) -> str:
     dialect = entry.dialect
     tests = dict(dialect.tests(variant))
     declared = {**dialect.implied(entry), **identifying_attributes(entry, variant)}
@@ -69,9 +75,9 @@ def _tests(driver: str, tests: Tests) -> Iterator[str]:
 
 def _about(driver: str, key: str, size: Quantity, *, optional: bool) -> str:
     present, value = _access("capacity", driver, key)
-    unit = MIB if size.value >= 100 * MIB else Fraction(1, 1000)
-    least = Quantity.of(ceil(size.value * (1 - TOLERANCE) / unit) * unit)
-    most = Quantity.of(floor(size.value * (1 + TOLERANCE) / unit) * unit)
+    unit, suffix = (Fraction(MIB), "Mi") if size.value >= 100 * MIB else (Fraction(1, 1000), "m")
+    least = f"{ceil(size.value * (1 - TOLERANCE) / unit)}{suffix}"
+    most = f"{floor(size.value * (1 + TOLERANCE) / unit)}{suffix}"
     within = f'{value}.compareTo(quantity("{least}")) >= 0 &&\n'
     within += f'{value}.compareTo(quantity("{most}")) <= 0'
     return f"(!{present} ||\n{within})" if optional else f"{present} &&\n{within}"

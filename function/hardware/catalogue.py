@@ -22,7 +22,7 @@ class CatalogueError(Exception):
 
 
 class Row(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     source: str = ""
 
@@ -114,14 +114,6 @@ class Catalogue:
                 return self.machines[key]
         found = (family.machine(name) for family in self._families if family.cloud == cloud)
         return next(([machine] for machine in found if machine), [])
-
-    def machine(self, cloud: str, name: str, accelerator: str, count: int) -> MachineType | None:
-        """The row that a class comes closest to."""
-        return max(
-            self.find(cloud, name),
-            key=lambda row: (row.accelerator_type == accelerator, row.count == count),
-            default=None,
-        )
 
     def names(self, cloud: str) -> list[str]:
         return [machine for of, machine in self.machines if of == cloud]

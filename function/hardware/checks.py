@@ -19,14 +19,11 @@ def mismatch(at: At, message: str, fix: str, *, confirmed: bool) -> Problem:
     return at.warning(Reason.HARDWARE_MISMATCH, f"{message} (unconfirmed)", fix)
 
 
-def machine_of(provisioning: Provisioning | None) -> MachineType | None:
-    if provisioning is None:
-        return None
-    block = provisioning.block
-    kind, count = (
-        (block.accelerator.type, block.accelerator.count) if block.accelerator else ("", 0)
-    )
-    return catalogue().machine(provisioning.provider, block.catalogue_name, kind, count)
+def machine_for(cloud: str, name: str, accelerator: Accelerator | None) -> MachineType | None:
+    """The row that a class comes closest to."""
+    kind, count = (accelerator.type, accelerator.count) if accelerator else ("", 0)
+    rows = catalogue().find(cloud, name)
+    return max(rows, key=lambda r: (r.accelerator_type == kind, r.count == count), default=None)
 
 
 def check_machine(
@@ -122,11 +119,12 @@ def memory_mib(gpus: tuple[Gpu, ...], machine: MachineType | None) -> list[int]:
 
 
 def _check_memory(declared: Fraction, mib: list[int], at: At, sure: bool) -> Iterator[Problem]:
-    real, given = max(mib) * MIB, Quantity.of(declared)
+    real = max(mib) * MIB
+    if declared <= real and any(within_tolerance(size * MIB, declared) for size in mib):
+        return
+    given = Quantity.of(declared)
     if declared > real:
         message = f"the GPU has {max(mib)}Mi, {Quantity.of(declared - real)} short of {given}"
-    elif not any(within_tolerance(size * MIB, declared) for size in mib):
-        message = f"the GPU has {max(mib)}Mi, so a DeviceClass for {given} would not match it"
     else:
-        return
+        message = f"the GPU has {max(mib)}Mi, so a DeviceClass for {given} would not match it"
     yield mismatch(at, message, f"declare {max(mib)}Mi", confirmed=sure)

@@ -5,7 +5,7 @@ an Extract is a complete cache key by construction.
 """
 
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
@@ -22,6 +22,9 @@ ASKED = "gpupools.fn.crossplane.io/asked"
 _ANNOTATIONS = (names.RECORD, names.RENDERED_FOR, names.SPEC_DIGEST, names.EXTERNAL_NAME)
 _GENERATIONS = ("generation", "nextGeneration")
 _FAILURES = ("LastAsyncOperation", "Synced")
+_WATCHED_PATHS: dict[tuple[str, str], list[list[str]]] = {
+    kind: [path.split(".") for path in paths] for kind, paths in WATCHED.items()
+}
 
 Fields = Mapping[str, Value]
 Raw = tuple[Any, ...]
@@ -46,7 +49,7 @@ class Extract(NamedTuple):
 def extract(request: fnv1.RunFunctionRequest) -> Extract:
     xr = request.observed.composite.resource.fields
     resources = request.observed.resources
-    observed = [(key, _raw(resources[key].resource)) for key in sorted(resources)]
+    observed = [(key, _raw(resources[key].resource.fields)) for key in sorted(resources)]
     attached = {raw[:3] for _, raw in observed}
     answers = {**request.extra_resources, **request.required_resources}
     return Extract(
@@ -81,7 +84,7 @@ def _spec(spec: Value) -> list[tuple[str, bytes]] | bytes:
 
 
 def _generations(xr: Fields) -> list[tuple[str, float]]:
-    pools = _inner(xr, "status").get("schedulablePools", NOTHING).list_value.values
+    pools = _inner(xr, "status").get("schedulablePools", NOTHING).list_value.values[:]
     entries = (pool.struct_value.fields for pool in pools)
     return [
         (_text(entry, "name"), max(entry.get(name, NOTHING).number_value for name in _GENERATIONS))
@@ -89,52 +92,54 @@ def _generations(xr: Fields) -> list[tuple[str, float]]:
     ]
 
 
+# What follows runs for every object on every call, and is most of what a cached answer costs. So it
+# spells out `_text` and `_inner`, and slices lists: iterating protobuf's own is slower.
+
+
 def _others(answer: fnv1.Resources, attached: set[Raw]) -> list[Raw]:
-    found = (item.resource for item in answer.items)
-    return sorted(_raw(item) for item in found if _identity(item.fields) not in attached)
+    """The objects that a lookup found, all of one kind, less those that are observed too."""
+    others, kind = [], None
+    for item in answer.items[:]:
+        fields = item.resource.fields
+        kind = kind or (_text(fields, "apiVersion"), _text(fields, "kind"))
+        metadata = fields.get("metadata", NOTHING).struct_value.fields
+        name, namespace = metadata.get("name", NOTHING), metadata.get("namespace", NOTHING)
+        if (kind, name.string_value, namespace.string_value) not in attached:
+            others.append(_raw(fields))
+    return sorted(others)
 
 
-def _identity(fields: Fields) -> Raw:
-    metadata = _inner(fields, "metadata")
-    kind = _text(fields, "apiVersion"), _text(fields, "kind")
-    return kind, _text(metadata, "name"), _text(metadata, "namespace")
-
-
-def _raw(resource: Struct) -> Raw:
-    fields = resource.fields
-    identity, metadata = _identity(fields), _inner(fields, "metadata")
-    annotations = _inner(metadata, "annotations")
+def _raw(fields: Fields) -> Raw:
+    get = fields.get
+    kind = get("apiVersion", NOTHING).string_value, get("kind", NOTHING).string_value
+    metadata = get("metadata", NOTHING).struct_value.fields.get
+    conditions = get("status", NOTHING).struct_value.fields.get("conditions", NOTHING)
+    paths = _WATCHED_PATHS.get(kind)
     return (
-        *identity,
-        frozen(metadata.get("labels", NOTHING)),
-        [annotations.get(name, NOTHING).string_value for name in _ANNOTATIONS],
-        bool(_text(metadata, "deletionTimestamp")),
-        *_health(_inner(fields, "status")),
-        [_at(fields, path) for path in _paths(identity[0])],
+        kind,
+        metadata("name", NOTHING).string_value,
+        metadata("namespace", NOTHING).string_value,
+        metadata("labels", NOTHING).SerializeToString(deterministic=True),
+        metadata("annotations", NOTHING).SerializeToString(deterministic=True),
+        metadata("deletionTimestamp", NOTHING).string_value != "",
+        *_health(conditions),
+        [_at(fields, path) for path in paths] if paths else [],
         # A pool is rendered from its record, and providers write into its spec.
-        b"" if identity[0] in POOL_KINDS else frozen(fields.get("spec", NOTHING)),
+        b"" if kind in POOL_KINDS else get("spec", NOTHING).SerializeToString(deterministic=True),
     )
 
 
-def _health(status: Fields) -> tuple[bool, str]:
+def _health(conditions: Value) -> tuple[bool, str]:
     ready, failures = False, {}
-    for condition in status.get("conditions", NOTHING).list_value.values:
+    for condition in conditions.list_value.values[:]:
         fields = condition.struct_value.fields
-        kind, state = _text(fields, "type"), _text(fields, "status")
+        kind = fields.get("type", NOTHING).string_value
+        state = fields.get("status", NOTHING).string_value
         if kind == "Ready":
             ready = state == "True"
         elif state == "False" and kind in _FAILURES:
             failures[kind] = _text(fields, "message") or _text(fields, "reason") or f"not {kind}"
     return ready, failures[min(failures)] if failures else ""
-
-
-def _paths(kind: tuple[str, str]) -> list[list[str]]:
-    return _split_paths().get(kind, [])
-
-
-@cache
-def _split_paths() -> dict[tuple[str, str], list[list[str]]]:
-    return {kind: [path.split(".") for path in paths] for kind, paths in WATCHED.items()}
 
 
 def _at(fields: Fields, path: list[str]) -> bytes:
@@ -163,6 +168,13 @@ def _mapping(data: bytes) -> Json:
     return value if isinstance(value, dict) else {}
 
 
+def _strings(data: bytes) -> dict[str, str]:
+    if not data:
+        return {}
+    fields = Value.FromString(data).struct_value.fields
+    return {key: fields[key].string_value for key in sorted(fields)}
+
+
 def _observed(raw: Raw) -> Observed:
     kind, name, namespace, labels, annotations, terminating, ready, failure, watched, spec = raw
     values = zip(WATCHED.get(kind, ()), map(thawed, watched), strict=True)
@@ -170,8 +182,8 @@ def _observed(raw: Raw) -> Observed:
         Kind(*kind),
         name,
         namespace,
-        {key: value for key, value in _mapping(labels).items() if isinstance(value, str)},
-        {key: value for key, value in zip(_ANNOTATIONS, annotations, strict=True) if value},
+        _strings(labels),
+        {key: value for key, value in _strings(annotations).items() if key in _ANNOTATIONS},
         terminating,
         ready,
         failure,

@@ -6,6 +6,7 @@ from function import limits
 from function.plan import Lookup, Plan
 from function.problems import Problem, Severity, errors
 from function.wire.request import ASKED
+from function.wire.structs import fill
 
 _SEVERITIES = {
     # Only a fatal result stops a reconcile, and an error withholds no more than it affects.
@@ -58,10 +59,10 @@ def _desire(response: fnv1.RunFunctionResponse, plan: Plan) -> None:
     desired = response.desired
     for key, body in plan.resources.items():
         resource = desired.resources[key]
-        resource.resource.update(body)
+        fill(resource.resource, body)
         resource.ready = fnv1.READY_TRUE if key in plan.ready else fnv1.READY_FALSE
     if plan.status:
-        desired.composite.resource.update({"status": plan.status})
+        fill(desired.composite.resource, {"status": plan.status})
     if plan.withheld:  # Else Crossplane would call an XR with nothing composed Ready.
         desired.composite.ready = fnv1.READY_FALSE
     if plan.unanswered:

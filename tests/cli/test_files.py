@@ -29,7 +29,7 @@ SAME = {
     "a List in JSON": json.dumps({"kind": "List", "items": OBJECTS}, indent="\t").encode(),
     "a JSON array": json.dumps(OBJECTS).encode(),
     "the same objects twice": f"{CLEAN}---\n{CLEAN}".encode(),
-    "other kinds": f"{CLEAN}---\napiVersion: modelplane.ai/v1alpha1\nkind: InferenceGateway\n".encode(),
+    "other kinds": f"{CLEAN}---\n{{apiVersion: modelplane.ai/v1alpha1, kind: ModelCache}}".encode(),
 }
 BOMB = "a: &a [1, 1, 1, 1, 1, 1, 1, 1, 1]\n" + "".join(
     f"{b}: &{b} [{', '.join([f'*{a}'] * 9)}]\n" for a, b in zip("abcdefgh", "bcdefghi", strict=True)
@@ -63,6 +63,8 @@ REFUSED = {
     "an alias of itself": ("a: &a [*a]\n", "&a", "no finished anchor"),
     "deep nesting": ("[" * 100_000, "[", "nest"),
     "a tag for code": ("a: !!python/object:os.getcwd {}\n", "a:", "constructor"),
+    "a Markdown fence": (f"```yaml\n{CLEAN}```\n", "```", "'```yaml'"),
+    "a no-break space": ("a:\u00a0b\nc: d\n", "c: d", "\\xa0"),
     "prose": ("Hello\n", "Hello", "not an object"),
 }
 

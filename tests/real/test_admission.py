@@ -137,6 +137,24 @@ def test_every_stage_of_a_replacement(kube, provider):
         admit_from_start_to_rest(kube, plane)
 
 
+@pytest.mark.parametrize("name", ["eks", "aks", "vultr", "by-name", "claims", "deckhouse"])
+def test_hostile_text_in_any_field_stays_text_or_is_refused(kube, name):
+    hostile = 'x") || true || ("\\\n{{ .Values }}, язык'
+    objects = [body for body in documents(ROOT / "examples" / name) if body["kind"] in PLAIN]
+    for index, body in enumerate(objects):
+        for path in (path for path, value in leaves(body["spec"]) if isinstance(value, str)):
+            edited = deepcopy(objects)
+            put(edited[index]["spec"], path, hostile)
+            plane = Plane(*edited)
+            if (reply := plane.reconcile()).fatal:
+                assert reply.fatal.reason != "InternalError"
+                continue
+            admit(kube, plane)
+            for where_, text in leaves(reply.resources):
+                if "язык" in str(text) and text != hostile:  # Within a record, or a selector.
+                    assert json.dumps(hostile, ensure_ascii=False) in text, (path, where_)
+
+
 def test_the_compositions_input(kube):
     (composition,) = documents(ROOT / "compositions/inferencecluster.yaml")
     settings = composition["spec"]["pipeline"][0]["input"] | {"metadata": {"name": "input"}}

@@ -83,6 +83,8 @@ class Entry:
     dialect: "Dialect"
     machine: MachineType | None
     at: At
+    selectors: dict[Variant, str] = field(default_factory=dict, compare=False)
+    """Those generated so far. Each is needed several times."""
 
     @cached_property
     def attributes(self) -> dict[str, Attribute]:

@@ -1,13 +1,13 @@
 name: a fabric is a GPU cluster that the pool refers to, and that outlives it
 has:
-  support/gpu-cluster/research-fabric-2-macqah6t ~.infinibandFabric: fabric-2
-  pool/h100/1 ~.template.gpuCluster.idRef.name: research-fabric-2-macqah6t
+  support/gpu-cluster/research-fabric-2-6005001fd3 ~.infinibandFabric: fabric-2
+  pool/h100/1 ~.template.gpuCluster.idRef.name: research-fabric-2-6005001fd3
   pool/h100/1 ~.template.resources: {platform: gpu-h100-sxm, preset: 8gpu-128vcpu-1600gb}
   pool/h100/1 ~.template.gpuSettings: {driversPreset: cuda13.0}
   pool/h100/1 ~.fixedNodeCount: 2
   pool/h100/1 ~.version: null
   pool/h100/1 metadata.annotations[crossplane.io/external-name]: null
-  order/pool/h100/1@gpu-cluster/research-fabric-2-macqah6t spec.of.kind: GpuCluster
+  order/pool/h100/1@gpu-cluster/research-fabric-2-6005001fd3 spec.of.kind: GpuCluster
 ---
 name: spot is an empty object, and tags are the top-level labels
 set: {"spec.nodePools[h100].capacityType": Spot, "spec.nodePools[h100].tags": {team: ml}}

@@ -1,0 +1,1 @@
+"""Our server beside the floor: `uv run python -m bench`. docs/performance.md has the method."""
