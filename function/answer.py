@@ -8,8 +8,9 @@ from function.compose.outcome import refused
 from function.guard import guard
 from function.plan import Plan
 from function.problems import Reason
-from function.wire.request import Extract, decode
+from function.wire.request import Extract
 from function.wire.response import encode
+from function.wire.snapshot import decode
 
 # For the tag, and for framing.
 _RESERVE_BYTES = 4 * limits.KIB

@@ -6,8 +6,6 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor
 
 from crossplane.function import logging
-from crossplane.function.proto.v1 import run_function_pb2 as fnv1
-from crossplane.function.proto.v1 import run_function_pb2_grpc as grpcv1
 
 from function import limits, metrics
 from function.answer import answer
@@ -16,20 +14,20 @@ from function.compose.outcome import refused
 from function.problems import At, Reason
 from function.wire.request import Extract, extract
 from function.wire.response import encode, respond
+from function.wire.shallow import Message
+from function.wire.snapshot import text
 
 # Not for speed, which the GIL forbids, but so that one slow XR does not stall the rest.
 _THREADS = 4
 
 
-class FunctionRunner(grpcv1.FunctionRunnerServiceServicer):
+class FunctionRunner:
     def __init__(self, cache_bytes: int = limits.CACHE_BYTES) -> None:
         self._cache = Cache(cache_bytes)
         self._threads = ThreadPoolExecutor(_THREADS)
         self._log = logging.get_logger()
 
-    async def RunFunction(  # noqa: N802 - gRPC chooses the name.
-        self, request: fnv1.RunFunctionRequest, context: object
-    ) -> fnv1.RunFunctionResponse:
+    async def run_function(self, request: Message, context: object) -> Message:
         started = time.perf_counter()
         given = extract(request)
         key = fingerprint(given)
@@ -50,7 +48,7 @@ class FunctionRunner(grpcv1.FunctionRunnerServiceServicer):
         return response
 
     def _work_out(self, given: Extract) -> tuple[Cached, bytes]:
-        at = At(f"{given.kind[1]}/{given.name}")
+        at = At(f"{given.kind[1]}/{text(given.name)}")
         try:
             plan, encoded = answer(given)
         except Exception as bug:

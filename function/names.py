@@ -58,7 +58,7 @@ def pool_key(pool: str, generation: int) -> str:
 
 
 def parse_pool_key(key: str) -> tuple[str, int] | None:
-    match = _POOL_KEY.fullmatch(key)
+    match = key.startswith("pool/") and _POOL_KEY.fullmatch(key)
     return (match[1], int(match[2])) if match else None
 
 

@@ -27,11 +27,22 @@ def test_what_other_steps_made_passes_through(kind):
     request.meta.tag = "tag"
     request.context.update({"theirs": {"a": 1}})
     request.desired.composite.resource.update({"status": {"theirs": "kept"}})
-    request.desired.resources["theirs"].resource.update({"kind": "ConfigMap"})
+    theirs = {
+        "kind": "Odd",
+        "a": "",
+        "b": None,
+        "c": 0,
+        "d": False,
+        "e": [],
+        "f": {},
+        "g": {"h": ""},
+    }
+    request.desired.resources["theirs"].resource.update(theirs)
+    request.desired.resources["theirs"].ready = fnv1.READY_TRUE
     reply = Reply(converse(in_process(), request, classes))
     assert reply.response.meta.tag == "tag"
     assert MessageToDict(reply.response.context) == {"theirs": {"a": 1}}
-    assert reply.resources["theirs"] == {"kind": "ConfigMap"}
+    assert reply.response.desired.resources["theirs"] == request.desired.resources["theirs"]
     assert reply.status["theirs"] == "kept"
     assert ("schedulablePools" in reply.status) == (kind != "Unknown")
 
@@ -103,6 +114,33 @@ def test_a_second_reconcile_changes_nothing_and_no_number_is_a_float(example):
         assert not isinstance(value, float), path
         if not path.endswith("[driversPreset]") and "driversPreset" not in str(value):
             assert not re.search(r"(?<![.\d])\d+\.0(?![.\d])", str(value)), path
+
+
+@each_example
+def test_what_we_compose_can_be_decoded_when_it_comes_back_with_managed_fields(example):
+    # They repeat an object's shape four levels down, and protobuf gives up at about 32.
+    resources = Plane(*documents(example)).settle().resources
+    depths = [path.count("][") + 1 for path, _ in leaves(resources)]
+    assert max(depths) + 4 <= limits.OBJECT_DEPTH
+
+
+def nested(depth):
+    return {"a": nested(depth - 1)} if depth else 1
+
+
+def test_objects_too_deep_for_protobuf_are_passed_over_or_refused():
+    plane = Plane(*fleet(GKE))
+    before = plane.settle().resources
+    plane.composed["later"] = {
+        "apiVersion": "v1",
+        "kind": "Deep",
+        "metadata": {"name": "x"},
+        "spec": nested(50),
+    }
+    plane.composed["pool/gpu/1"]["metadata"]["managedFields"] = [nested(50)]
+    assert plane.reconcile().resources == before
+    plane.set("spec.nodePools[gpu].labels", nested(50))
+    assert "spec.nodePools: it must be a list" in plane.reconcile().fatal.message
 
 
 def largest(namespaces):

@@ -1,5 +1,6 @@
 """`gpupools serve`."""
 
+import asyncio
 import gc
 
 import click
@@ -8,6 +9,7 @@ from prometheus_client import start_http_server
 
 from function import limits
 from function.fn import FunctionRunner
+from function.wire.server import serve
 
 METRICS_PORT = 8080
 
@@ -53,13 +55,7 @@ def command(
     _tune_memory()
     logging.get_logger().info("Serving", address=address, mtls=not insecure)
     try:
-        runtime.serve(
-            runner,
-            address,
-            creds=credentials,  # type: ignore[arg-type]
-            insecure=insecure,
-            options=list(options.items()),
-        )
+        asyncio.run(serve(runner.run_function, address, credentials, options))
     except RuntimeError as error:
         raise click.ClickException(f"cannot listen on {address}: {error}") from None
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
-from pydantic import ConfigDict, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 
 from function import names
 from function.api.base import Model
@@ -24,7 +24,7 @@ class Pool(Model):
     cluster: dict[str, str]
     name: str
     class_name: str
-    devices: list[DeviceSpec]
+    devices: list[DeviceSpec] = Field(min_length=1)
     accelerator: Accelerator | None = None
     reservation_name: str | None = None
 

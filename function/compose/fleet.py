@@ -1,6 +1,5 @@
 """All the pools of a cluster on a cloud: their resources, their devices and their status."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -8,14 +7,14 @@ from function import names
 from function.api.inference_cluster import NodePool
 from function.clouds.pool import Generation, Pool, Target
 from function.compose import pool_status
-from function.compose.generations import History, Live, Phase, Step, Stepper
-from function.compose.lifecycle import lingering
+from function.compose.generations import Phase, Step, Stepper
+from function.compose.history import History
 from function.compose.pools import Resolver
 from function.dra.dialects.dialect import Entry
 from function.dra.sites import Site, entries_of
 from function.hardware.checks import machine_for
-from function.plan import Json, Observed, Resource, Snapshot
-from function.problems import At, Problem, Reason, listed, quoted
+from function.plan import Json, Resource, Snapshot
+from function.problems import At, Problem, Reason, listed
 
 
 @dataclass
@@ -28,49 +27,7 @@ class Fleet:
     problems: list[Problem] = field(default_factory=list)
     undescribed: set[str] = field(default_factory=set)
     withheld: bool = False
-
-
-def histories(snapshot: Snapshot) -> dict[str, History]:
-    live: dict[str, list[Live]] = defaultdict(list)
-    leaving: dict[str, list[int]] = defaultdict(list)
-    for name, number, observed, attached in _pool_objects(snapshot):
-        if observed.terminating and not attached:
-            leaving[name].append(number)
-        elif (pool := Pool.recorded_on(observed)) and pool.name == name:
-            live[name].append(Live(number, pool, observed))
-    return {
-        name: History(
-            sorted(live[name], key=lambda generation: generation.number),
-            leaving[name],
-            snapshot.generations.get(name, 1),
-        )
-        for name in sorted({*live, *leaving, *snapshot.generations})
-    }
-
-
-def _pool_objects(snapshot: Snapshot) -> Iterator[tuple[str, int, Observed, bool]]:
-    """Those the XR refers to, and those it does not: dying, or left by an XR that was restored."""
-    for key, observed in snapshot.observed.items():
-        if identity := names.parse_pool_key(key):
-            yield *identity, observed, True
-    for stray in lingering(snapshot):
-        labels = (stray.labels.get(name, "") for name in (names.POOL_LABEL, names.GENERATION_LABEL))
-        if identity := names.parse_pool_key("/".join(("pool", *labels))):
-            yield *identity, stray, False
-
-
-def moved(past: dict[str, History], source: str, identity: Json, at: At) -> Iterator[Problem]:
-    """The XRD refuses these edits. A render, or an XR made again, could still carry one."""
-    fix = "put it back; for another cluster, make another InferenceCluster"
-    for pool in (live.pool for history in past.values() for live in history.live):
-        if pool.cloud != source:
-            message = f"the pools are on {pool.cloud}"
-            yield (at / "source").error(Reason.IMMUTABLE_FIELD, message, fix)
-            continue
-        for name, value in pool.cluster.items():
-            if identity.get(name) != value:
-                message = f"the pools were made with {quoted(value)}"
-                yield (at / source.lower() / name).error(Reason.IMMUTABLE_FIELD, message, fix)
+    """A pool is waiting for something else to come or go."""
 
 
 @dataclass
@@ -97,7 +54,7 @@ class FleetBuilder:
     def _add(self, name: str, entry: NodePool | None) -> None:
         history = self.past.get(name) or History([], [], 1)
         at, cloud = (self.snapshot.at / "spec" / "nodePools")[name], self.resolver.cloud
-        wanted, step = None, None
+        wanted = None
         if entry:
             resolved = self.resolver.resolve(entry, [live.pool for live in history.live], at)
             self.fleet.problems += resolved.problems
@@ -148,11 +105,8 @@ class FleetBuilder:
         machine = machine_for(pool.cloud, pool.machine, pool.accelerator)
         current = self.resolver.references.inference_class(pool.class_name)
         entries = current.site.entries if current and current.site else ()
-        if [(entry.spec, entry.machine) for entry in entries] == [
-            (d, machine) for d in pool.devices
-        ]:
-            return entries
-        return entries_of(pool.class_name, pool.devices, machine)
+        same = [entry.spec for entry in entries] == pool.devices and entries[0].machine == machine
+        return entries if same else entries_of(pool.class_name, pool.devices, machine)
 
     def _looking_for_cluster(self) -> Iterator[Problem]:
         cloud, target = self.resolver.cloud, self.target

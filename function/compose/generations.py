@@ -6,7 +6,6 @@
   undone, or when the user chose DeleteFirst.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -14,7 +13,7 @@ from function import names
 from function.api.inference_cluster import Replacement
 from function.clouds.cloud import Cloud
 from function.clouds.pool import Pool
-from function.plan import Observed
+from function.compose.history import History, Live
 from function.problems import quoted
 
 
@@ -27,28 +26,6 @@ class Phase(StrEnum):
     HELD = "Held"
     BLOCKED = "Blocked"
     UNMANAGED = "Unmanaged"
-
-
-@dataclass(frozen=True, slots=True)
-class Live:
-    number: int
-    pool: Pool
-    observed: Observed
-
-
-@dataclass(frozen=True, slots=True)
-class History:
-    live: Sequence[Live]
-    """Oldest first."""
-    leaving: Sequence[int]
-    """Released, and not yet deleted by the cloud."""
-    announced: int
-    """The highest that status last named: once nothing exists, only status remembers."""
-
-    @property
-    def next_number(self) -> int:
-        used = [*self.leaving, *(generation.number for generation in self.live)]
-        return max(self.announced, max(used, default=0) + 1)
 
 
 @dataclass(frozen=True, slots=True)

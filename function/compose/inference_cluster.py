@@ -12,8 +12,8 @@ from function.compose.cluster_spec import Read, read_spec
 from function.compose.delivery import OBJECT, RELEASE, Delivery
 from function.compose.devices import Devices
 from function.compose.existing import existing_fleet
-from function.compose.fleet import Fleet, FleetBuilder, histories, moved
-from function.compose.generations import History
+from function.compose.fleet import Fleet, FleetBuilder
+from function.compose.history import History, histories, moved
 from function.compose.lifecycle import Intent, lookups_of_ours, settle
 from function.compose.outcome import concluded, refused, waiting_for
 from function.compose.pools import Resolver
@@ -84,6 +84,7 @@ def _compose(
         conditions=(pool_status.settled(fleet.status),),
         lookups=lookups,
         withheld=plan.withheld or fleet.withheld,
+        waiting=plan.waiting or fleet.withheld,
     )
     return concluded(
         plan, [*read.problems, *problems, *fleet.problems, *devices.problems, *plan.problems]

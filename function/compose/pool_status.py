@@ -6,7 +6,8 @@ from function.api.devices import DescribedDevice
 from function.api.inference_cluster import NodePool
 from function.clouds.cloud import Cloud
 from function.clouds.pool import Generation
-from function.compose.generations import History, Phase, Step
+from function.compose.generations import Phase, Step
+from function.compose.history import History
 from function.compose.pool_checks import bounds
 from function.dra.sites import Site, pod_fields
 from function.plan import Condition, Json

@@ -6,6 +6,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
 from function.plan import Json
 from function.wire.request import Extract, extract
+from function.wire.shallow import Request
 
 
 def call(
@@ -21,4 +22,4 @@ def call(
         items = request.required_resources[key].items
         for body in bodies:
             items.add().resource.update(body)
-    return extract(request)
+    return extract(Request.FromString(request.SerializeToString()))

@@ -1,41 +1,40 @@
-"""Read a request by field: converting observed objects whole would cost more than all the rest.
+"""Copy out of a request everything that an answer may depend on, and nothing else.
 
-`extract` copies out everything that an answer may depend on, and `decode` sees nothing else. So
-an Extract is a complete cache key by construction.
+A Snapshot is made from the Extract alone, so an Extract is a complete cache key by construction.
+This runs for every object on every call, and is most of what a cached answer costs. So values stay
+bytes where they can, and lists are sliced: iterating protobuf's own is slower.
 """
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any, NamedTuple
 
-from crossplane.function.proto.v1 import run_function_pb2 as fnv1
-from google.protobuf.struct_pb2 import Struct, Value
+from google.protobuf.struct_pb2 import Value
 
-from function import names
 from function.clouds import POOL_KINDS, WATCHED
-from function.plan import Json, Kind, Observed, Snapshot
-from function.wire.structs import NOTHING, frozen, plain_struct, thawed
+from function.wire.shallow import Field, Message
+from function.wire.structs import canonical, parsed
 
 ASKED = "gpupools.fn.crossplane.io/asked"
 """In the context: what the previous call waited for."""
 
-_ANNOTATIONS = (names.RECORD, names.RENDERED_FOR, names.SPEC_DIGEST, names.EXTERNAL_NAME)
 _GENERATIONS = ("generation", "nextGeneration")
 _FAILURES = ("LastAsyncOperation", "Synced")
 _WATCHED_PATHS: dict[tuple[str, str], list[list[str]]] = {
     kind: [path.split(".") for path in paths] for kind, paths in WATCHED.items()
 }
+# Indexing a protobuf map makes the entry, so absent fields are read from these instead.
+_NO_FIELD, _NO_VALUE = Field(), Value()
 
-Fields = Mapping[str, Value]
 Raw = tuple[Any, ...]
 """An object's fields, in the order of `Observed`'s."""
+Fields = list[tuple[str, bytes]]
 
 
 class Extract(NamedTuple):
     kind: tuple[str, str]
-    name: str
-    spec: list[tuple[str, bytes]] | bytes
-    function_input: bytes
+    name: bytes
+    spec: Fields | None
+    function_input: Fields
     generations: list[tuple[str, float]]
     observed: list[tuple[str, Raw]]
     earlier_steps: list[str]
@@ -46,147 +45,95 @@ class Extract(NamedTuple):
     passed_through_bytes: int
 
 
-def extract(request: fnv1.RunFunctionRequest) -> Extract:
-    xr = request.observed.composite.resource.fields
-    resources = request.observed.resources
+def extract(request: Message) -> Extract:
+    xr, resources = request.observed.composite.resource.fields, request.observed.resources
     observed = [(key, _raw(resources[key].resource.fields)) for key in sorted(resources)]
     attached = {raw[:3] for _, raw in observed}
     answers = {**request.extra_resources, **request.required_resources}
     return Extract(
-        (_text(xr, "apiVersion"), _text(xr, "kind")),
-        _text(_inner(xr, "metadata"), "name"),
-        _spec(xr.get("spec", NOTHING)),
-        request.input.SerializeToString(deterministic=True),
-        _generations(xr),
+        _kind(xr),
+        _inner(xr, "metadata").get("name", b""),
+        # `crossplane` lists every composed resource.
+        _fields(_inner(xr, "spec"), but="crossplane") if "spec" in xr else None,
+        _fields(request.input.fields),
+        _generations(_inner(xr, "status").get("schedulablePools", b"")),
         observed,
         sorted(request.desired.resources),
         [(key, _others(answers[key], attached)) for key in sorted(answers)],
-        frozen(request.context.fields.get(ASKED, NOTHING)),
+        request.context.fields.get(ASKED, b""),
         not request.meta.capabilities,
         request.desired.ByteSize() + request.context.ByteSize(),
     )
 
 
-def _text(fields: Fields, name: str) -> str:
-    return fields.get(name, NOTHING).string_value
+def _kind(fields: Message) -> tuple[str, str]:
+    get = fields.get
+    return get("apiVersion", _NO_FIELD).string_value, get("kind", _NO_FIELD).string_value
 
 
-def _inner(fields: Fields, name: str) -> Fields:
-    return fields.get(name, NOTHING).struct_value.fields
+def _inner(fields: Message, name: str) -> Mapping[str, bytes]:
+    inner: Mapping[str, bytes] = fields.get(name, _NO_FIELD).struct_value.fields
+    return inner
 
 
-def _spec(spec: Value) -> list[tuple[str, bytes]] | bytes:
-    """Less `crossplane`, which lists every composed resource."""
-    if not spec.HasField("struct_value"):
-        return frozen(spec)
-    fields = spec.struct_value.fields
-    return [(name, frozen(fields[name])) for name in sorted(fields) if name != "crossplane"]
+def _fields(inner: Mapping[str, bytes], but: str = "") -> Fields:
+    return [(name, canonical(inner[name])) for name in sorted(inner) if name != but]
 
 
-def _generations(xr: Fields) -> list[tuple[str, float]]:
-    pools = _inner(xr, "status").get("schedulablePools", NOTHING).list_value.values[:]
-    entries = (pool.struct_value.fields for pool in pools)
+def _generations(pools: bytes) -> list[tuple[str, float]]:
+    entries = [pool.struct_value.fields.get for pool in parsed(pools).list_value.values[:]]
     return [
-        (_text(entry, "name"), max(entry.get(name, NOTHING).number_value for name in _GENERATIONS))
-        for entry in entries
+        (
+            get("name", _NO_VALUE).string_value,
+            max(get(g, _NO_VALUE).number_value for g in _GENERATIONS),
+        )
+        for get in entries
     ]
 
 
-# What follows runs for every object on every call, and is most of what a cached answer costs. So it
-# spells out `_text` and `_inner`, and slices lists: iterating protobuf's own is slower.
-
-
-def _others(answer: fnv1.Resources, attached: set[Raw]) -> list[Raw]:
+def _others(answer: Message, attached: set[Raw]) -> list[Raw]:
     """The objects that a lookup found, all of one kind, less those that are observed too."""
     others, kind = [], None
     for item in answer.items[:]:
         fields = item.resource.fields
-        kind = kind or (_text(fields, "apiVersion"), _text(fields, "kind"))
-        metadata = fields.get("metadata", NOTHING).struct_value.fields
-        name, namespace = metadata.get("name", NOTHING), metadata.get("namespace", NOTHING)
-        if (kind, name.string_value, namespace.string_value) not in attached:
+        kind, metadata = kind or _kind(fields), _inner(fields, "metadata").get
+        if (kind, metadata("name", b""), metadata("namespace", b"")) not in attached:
             others.append(_raw(fields))
     return sorted(others)
 
 
-def _raw(fields: Fields) -> Raw:
-    get = fields.get
-    kind = get("apiVersion", NOTHING).string_value, get("kind", NOTHING).string_value
-    metadata = get("metadata", NOTHING).struct_value.fields.get
-    conditions = get("status", NOTHING).struct_value.fields.get("conditions", NOTHING)
+def _raw(fields: Message) -> Raw:
+    kind, metadata = _kind(fields), _inner(fields, "metadata").get
     paths = _WATCHED_PATHS.get(kind)
     return (
         kind,
-        metadata("name", NOTHING).string_value,
-        metadata("namespace", NOTHING).string_value,
-        metadata("labels", NOTHING).SerializeToString(deterministic=True),
-        metadata("annotations", NOTHING).SerializeToString(deterministic=True),
-        metadata("deletionTimestamp", NOTHING).string_value != "",
-        *_health(conditions),
-        [_at(fields, path) for path in paths] if paths else [],
+        metadata("name", b""),
+        metadata("namespace", b""),
+        canonical(metadata("labels", b"")),
+        canonical(metadata("annotations", b"")),
+        metadata("deletionTimestamp", b""),
+        *_health(_inner(fields, "status").get("conditions", b"")),
+        [_at(fields, *path) for path in paths] if paths else [],
         # A pool is rendered from its record, and providers write into its spec.
-        b"" if kind in POOL_KINDS else get("spec", NOTHING).SerializeToString(deterministic=True),
+        b"" if kind in POOL_KINDS else canonical(fields.get("spec", _NO_FIELD).SerializeToString()),
     )
 
 
-def _health(conditions: Value) -> tuple[bool, str]:
+def _health(conditions: bytes) -> tuple[bool, str]:
     ready, failures = False, {}
-    for condition in conditions.list_value.values[:]:
-        fields = condition.struct_value.fields
-        kind = fields.get("type", NOTHING).string_value
-        state = fields.get("status", NOTHING).string_value
+    for condition in parsed(conditions).list_value.values[:]:
+        get = condition.struct_value.fields.get
+        kind, state = get("type", _NO_VALUE).string_value, get("status", _NO_VALUE).string_value
         if kind == "Ready":
             ready = state == "True"
         elif state == "False" and kind in _FAILURES:
-            failures[kind] = _text(fields, "message") or _text(fields, "reason") or f"not {kind}"
+            said = get("message", _NO_VALUE).string_value or get("reason", _NO_VALUE).string_value
+            failures[kind] = said or f"not {kind}"
     return ready, failures[min(failures)] if failures else ""
 
 
-def _at(fields: Fields, path: list[str]) -> bytes:
-    for name in path[:-1]:
-        fields = _inner(fields, name)
-    return frozen(fields.get(path[-1], NOTHING))
-
-
-def decode(given: Extract) -> Snapshot:
-    spec, asked = given.spec, thawed(given.asked)
-    return Snapshot(
-        kind=Kind(*given.kind),
-        name=given.name,
-        spec=thawed(spec) if isinstance(spec, bytes) else {k: thawed(v) for k, v in spec},
-        function_input=plain_struct(Struct.FromString(given.function_input)),
-        generations={name: int(number) for name, number in given.generations if 1 <= number < 1e8},
-        observed={key: _observed(raw) for key, raw in given.observed},
-        earlier_steps=frozenset(given.earlier_steps),
-        found={key: tuple(map(_observed, items)) for key, items in given.found},
-        asked=frozenset(map(str, asked if isinstance(asked, list) else ())),
-    )
-
-
-def _mapping(data: bytes) -> Json:
-    value = thawed(data)
-    return value if isinstance(value, dict) else {}
-
-
-def _strings(data: bytes) -> dict[str, str]:
-    if not data:
-        return {}
-    fields = Value.FromString(data).struct_value.fields
-    return {key: fields[key].string_value for key in sorted(fields)}
-
-
-def _observed(raw: Raw) -> Observed:
-    kind, name, namespace, labels, annotations, terminating, ready, failure, watched, spec = raw
-    values = zip(WATCHED.get(kind, ()), map(thawed, watched), strict=True)
-    return Observed(
-        Kind(*kind),
-        name,
-        namespace,
-        _strings(labels),
-        {key: value for key, value in _strings(annotations).items() if key in _ANNOTATIONS},
-        terminating,
-        ready,
-        failure,
-        {path: value for path, value in values if value is not None},
-        partial(_mapping, spec),
-    )
+def _at(fields: Message, first: str, second: str, *rest: str) -> bytes:
+    data = _inner(fields, first).get(second, b"")
+    for name in rest:
+        data = Field.FromString(data).struct_value.fields.get(name, b"")
+    return canonical(data)

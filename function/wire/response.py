@@ -6,6 +6,7 @@ from function import limits
 from function.plan import Lookup, Plan
 from function.problems import Problem, Severity, errors
 from function.wire.request import ASKED
+from function.wire.shallow import Message, Response
 from function.wire.structs import fill
 
 _SEVERITIES = {
@@ -72,15 +73,13 @@ def _desire(response: fnv1.RunFunctionResponse, plan: Plan) -> None:
         response.results.add(severity=severity, reason=problem.reason, message=str(problem))
 
 
-def respond(request: fnv1.RunFunctionRequest, encoded: bytes) -> fnv1.RunFunctionResponse:
-    response = fnv1.RunFunctionResponse(desired=request.desired, context=request.context)
+def respond(request: Message, encoded: bytes) -> Message:
+    response = Response(desired=request.desired, context=request.context)
     response.context.fields.pop(ASKED, None)
     response.MergeFromString(encoded)
     response.meta.tag = request.meta.tag
     if earlier := request.desired.composite.resource.fields.get("status"):
         # Merging replaced an earlier step's status whole.
         status = response.desired.composite.resource.fields["status"].struct_value.fields
-        for name, value in earlier.struct_value.fields.items():
-            if name not in status:
-                status[name].CopyFrom(value)
+        status.update({**earlier.struct_value.fields, **status})
     return response

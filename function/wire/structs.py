@@ -1,24 +1,43 @@
-"""Between protobuf's Struct and plain values."""
+"""Between protobuf's Value and plain values."""
 
 from typing import Any
 
+from google.protobuf.message import DecodeError
 from google.protobuf.struct_pb2 import Struct, Value
 
 from function.limits import EXACT_INTEGER
 from function.plan import Json
 
-# Indexing a protobuf map makes the entry, so absent fields are read from this instead.
-NOTHING = Value()
+# Not None, which would read as a field that the user has removed.
+TOO_DEEP = "(nested too deeply to read)"
+_TOO_DEEP = Value(string_value=TOO_DEEP)
 
 
-def plain(value: Value) -> Any:
+def parsed(data: bytes) -> Value:
+    try:
+        return Value.FromString(data)
+    except DecodeError:
+        return _TOO_DEEP
+
+
+def canonical(data: bytes) -> bytes:
+    """Equal for equal values: Crossplane writes a Struct's keys in another order each time."""
+    return parsed(data).SerializeToString(deterministic=True)
+
+
+def read(data: bytes) -> Any:
+    return _plain(parsed(data))
+
+
+def _plain(value: Value) -> Any:
     kind = value.WhichOneof("kind")
     if kind == "string_value":
         return value.string_value
     if kind == "struct_value":
-        return plain_struct(value.struct_value)
+        fields = value.struct_value.fields
+        return {key: _plain(fields[key]) for key in sorted(fields)}
     if kind == "list_value":
-        return [plain(item) for item in value.list_value.values[:]]
+        return [_plain(item) for item in value.list_value.values[:]]
     if kind == "number_value":
         # Every number arrives as a double, and 8.0 must not end up in a name or a hash.
         number = value.number_value
@@ -26,14 +45,8 @@ def plain(value: Value) -> Any:
     return value.bool_value if kind == "bool_value" else None
 
 
-def plain_struct(struct: Struct) -> Json:
-    """With its keys sorted: a Struct's own order differs from process to process."""
-    fields = struct.fields
-    return {key: plain(fields[key]) for key in sorted(fields)}
-
-
 def fill(struct: Struct, body: Json) -> None:
-    """`Struct.update`, in two thirds of its time: most of what we write is text."""
+    """`Struct.update`, but quicker: most of what we write is text."""
     fields = struct.fields
     if not body:
         struct.SetInParent()
@@ -42,14 +55,9 @@ def fill(struct: Struct, body: Json) -> None:
             fields[key].string_value = value
         elif type(value) is dict:
             fill(fields[key].struct_value, value)
+        elif type(value) is list and set(map(type, value)) == {dict}:
+            add = fields[key].list_value.values.add
+            for entry in value:
+                fill(add().struct_value, entry)
         else:
             struct[key] = value
-
-
-def frozen(value: Value) -> bytes:
-    """Equal for equal values, and made without leaving C."""
-    return value.SerializeToString(deterministic=True)
-
-
-def thawed(data: bytes) -> Any:
-    return plain(Value.FromString(data))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from function.dra.dialects import DIALECTS
 from tests.real.cards import deckhouse_card, nvidia_cards
 from tests.sim.build import device, xr
 from tests.sim.plane import Plane
@@ -125,6 +126,10 @@ def devices(slices):
         for file, body in (slices | modelled).items()
         for entry in body["spec"]["devices"]
     }
+
+
+def test_every_dialect_has_a_case():
+    assert {entry["driver"] for entry, _ in CASES.values()} > set(DIALECTS)
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -9,6 +9,7 @@ from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.json_format import MessageToDict
 
 from function.fn import FunctionRunner
+from function.wire.shallow import Request
 
 logging.configure(logging.Level.DISABLED)
 _LOOP = asyncio.new_event_loop()
@@ -25,7 +26,14 @@ def whole(value):
 
 def in_process(runner=None):
     runner = runner or FunctionRunner()
-    return lambda request: _LOOP.run_until_complete(runner.RunFunction(request, None))
+
+    def call(request):
+        answering = runner.run_function(Request.FromString(request.SerializeToString()), None)
+        return fnv1.RunFunctionResponse.FromString(
+            _LOOP.run_until_complete(answering).SerializeToString()
+        )
+
+    return call
 
 
 def request_for(xr, observed=None, settings=None):
