@@ -6,6 +6,7 @@ from statistics import median
 import click
 
 from bench import servers, work
+from bench.stages import stages
 
 BATCHES = 7
 
@@ -100,7 +101,12 @@ def soak(*sources):
             row(what, ours.resident_mib(), None, "MiB", "200 MiB or less, and flat")
 
 
-PARTS = {part.__name__: part for part in (latency, throughput, scale, start, soak)}
+def profile(source):
+    for name, ms in stages(work.steady(work.plane_of(source))[1].again()).items():
+        row(f"{source}, {name}", ms, None, "ms", "")
+
+
+PARTS = {part.__name__: part for part in (latency, throughput, scale, start, soak, profile)}
 
 
 @click.command()

@@ -9,8 +9,7 @@ from function.limits import EXACT_INTEGER
 from function.plan import Json
 
 # Not None, which would read as a field that the user has removed.
-TOO_DEEP = "(nested too deeply to read)"
-_TOO_DEEP = Value(string_value=TOO_DEEP)
+_TOO_DEEP = Value(string_value="(nested too deeply to read)")
 
 
 def parsed(data: bytes) -> Value:
