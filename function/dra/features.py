@@ -31,7 +31,7 @@ class Features:
         """An error if `what` would not work here, and a warning if we cannot tell."""
         if self.has_defaults or not (missing := sorted(set(needed) - self.gates)):
             return None
-        needs = f"{what} needs {listed(missing)}, which is off by default before Kubernetes 1.36"
+        needs = f"{listed(missing)} is off by default before Kubernetes 1.36, and needed by {what}"
         if self.version is None:
             fix = "set the InferenceCluster's kubernetesVersion, or check the cluster's gates"
             return self.at.warning(Reason.KUBERNETES_VERSION_UNKNOWN, needs, fix)

@@ -39,10 +39,7 @@ def publish(sites: Sequence[Site], features: Features) -> Publication:
     if features.too_old:
         return Publication(withheld=listings)
     found = [*_collisions(listings), *gate_conflicts([item.offer for item in listings])]
-    for listing in listings:
-        offer = listing.offer
-        if problem := features.check(offer.gates.kubernetes, offer.name):
-            found.append((offer, problem))
+    found += _missing_gates([item.offer for item in listings], features)
     refused = {id(offer) for offer, problem in found if errors([problem])}
     return Publication(
         [listing for listing in listings if id(listing.offer) not in refused],
@@ -83,6 +80,14 @@ def _either(serving: Offer, other: Offer) -> Offer:
 def _as_one(device_class: DeviceClass) -> str:
     # A user's selector may end in a comment, hence the newline.
     return "(" + " && ".join(f"({selector}\n)" for selector in device_class.selectors) + ")"
+
+
+def _missing_gates(offers: Sequence[Offer], features: Features) -> Iterator[tuple[Offer, Problem]]:
+    """One problem for each gate, however many offers need it."""
+    for gate in {gate for offer in offers for gate in offer.gates.kubernetes}:
+        needy = [offer for offer in offers if gate in offer.gates.kubernetes]
+        if problem := features.check([gate], listed(offer.name for offer in needy)):
+            yield from ((offer, problem) for offer in needy)
 
 
 def _collisions(listings: Sequence[Listing]) -> Iterator[tuple[Offer, Problem]]:

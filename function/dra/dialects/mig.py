@@ -67,7 +67,11 @@ def check_profiles(entry: Entry) -> Iterator[Problem]:
     wanted = {variant.partition for variant in entry.variants} - {""}
     if wanted and not entry.gpus:
         message = "we cannot tell which card this is, so its profiles are unchecked"
-        yield at.warning(Reason.HARDWARE_UNVERIFIED, message, "declare productName or the machine")
+        yield at.warning(
+            Reason.HARDWARE_UNVERIFIED,
+            message,
+            "declare the machine, or a productName that the catalogue has",
+        )
         return
     for name in sorted(wanted):
         if re.sub(r"^\dc\.", "", name) not in known:

@@ -20,8 +20,7 @@ name: cores need a gate that 1.35 has off
 set: {spec.cluster.civo.kubernetesVersion: 1.35.1-k3s1}
 problems:
 - Error FeatureGateMissing spec.cluster.civo.kubernetesVersion
-- Error FeatureGateMissing spec.cluster.civo.kubernetesVersion
-says: [medium-cpu needs DRAConsumableCapacity]
+says: [DRAConsumableCapacity, "needed by medium-cpu, medium-node"]
 lacks: [deviceclass/medium-cpu, resourceclaimtemplate/default/medium-node]
 has: {deviceclass/l40s kind: Object}
 ---
@@ -32,7 +31,6 @@ has: {deviceclass/medium-cpu kind: Object}
 name: where the version is unknown, that is a warning
 set: {spec.cluster.civo.kubernetesVersion: null}
 problems:
-- Warning KubernetesVersionUnknown spec.cluster.civo.kubernetesVersion
 - Warning KubernetesVersionUnknown spec.cluster.civo.kubernetesVersion
 has: {deviceclass/medium-cpu kind: Object}
 ---
