@@ -54,6 +54,9 @@ class Life:
     def status(self, path=""):
         return get(self.live(), f"status.{path}")
 
+    def phase(self):
+        return self.status("schedulablePools[gpu].phase")
+
     def reasons(self):
         return {problem["reason"] for problem in self.status("problems") or []}
 
@@ -206,11 +209,11 @@ def test_the_refused_deletion_is_replayed_once_no_pool_uses_the_class(life):
 def test_delete_first_waits_for_an_object_that_has_left_observed(life):
     put(life.xr, f"{ENTRY}.replacement.policy", "DeleteFirst")
     life.edit(f"{ENTRY}.className", life.remake_small())
-    life.until(lambda: life.dying() == {2})
+    life.until(lambda: life.dying() == {2} and life.phase() == "Replacing")
     life.reconciles(3)
     assert list(life.pools()) == [2]
     assert "crossplane.io/composite" not in life.pools()[2]["metadata"]["labels"]
-    assert not is_true(life.live(), "Ready")
+    life.until(lambda: not is_true(life.live(), "Ready"))
     life.finish_deleting(2)
     life.provide(3, nodes=1)
     life.until_ready()
@@ -221,10 +224,10 @@ def test_a_pool_removed_and_added_at_once_is_not_mistaken_for_the_dying_one(life
     life.edit("spec.nodePools", None)
     life.until(lambda: life.dying() == {3})
     life.edit("spec.nodePools", put(entries, "[gpu].replacement", None))
-    life.until(lambda: 4 in life.pools())
+    life.until(lambda: 4 in life.pools() and life.phase() == "Provisioning")
     life.reconciles(2)
     assert is_true(life.pools()[3], "Ready")
-    assert not is_true(life.live(), "Ready")
+    life.until(lambda: not is_true(life.live(), "Ready"))
     life.provide(4, nodes=1)
     life.finish_deleting(3)
     life.until_ready()
