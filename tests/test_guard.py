@@ -85,9 +85,11 @@ def test_the_namespace_cannot_move_from_under_a_running_xr(plane):
     assert "input.namespace" in plane.reconcile().fatal.message
 
 
-def test_a_dying_object_is_not_ready_whatever_it_says(plane):
-    put(plane.composed[POOL], "metadata.deletionTimestamp", "2026-01-01T00:00:00Z")
+@pytest.mark.parametrize(("key", "pools"), [(POOL, ["pool/gpu/2"]), ("deviceclass/small", [POOL])])
+def test_a_dying_object_is_not_ready_and_a_dying_pool_is_succeeded(plane, key, pools):
+    put(plane.composed[key], "metadata.deletionTimestamp", "2026-01-01T00:00:00Z")
     assert not plane.reconcile().ready
+    assert list(plane.pools) == pools
 
 
 def test_a_restored_xr_finds_its_pool_and_does_not_edit_its_recipe():

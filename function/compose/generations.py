@@ -63,17 +63,18 @@ class Stepper:
 
     def step(self) -> Step:
         live = self.history.live
-        if not live:
-            return self._create()
+        # One that is dying is still observed if Crossplane's deletions were interrupted.
+        if all(generation.observed.terminating for generation in live):
+            return self._create(dying=tuple(generation.number for generation in live))
         if len(live) == 1:
             return self._edit(live[0])
         return self._hand_over(live[0], live[-1])
 
-    def _create(self) -> Step:
-        number, leaving = self.history.next_number, len(self.history.leaving)
+    def _create(self, dying: tuple[int, ...]) -> Step:
+        number, leaving = self.history.next_number, len(self.history.leaving) + len(dying)
         if leaving > (0 if self.rules.policy == "DeleteFirst" else 1):
-            return Step(Phase.REPLACING, number)
-        return Step(Phase.PROVISIONING, number, {number: self.wanted})
+            return Step(Phase.REPLACING, number, release=dying)
+        return Step(Phase.PROVISIONING, number, {number: self.wanted}, dying)
 
     def _edit(self, current: Live) -> Step:
         if not (changes := differences(current.pool, self.wanted)):
