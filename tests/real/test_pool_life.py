@@ -35,6 +35,12 @@ class Life:
     def edit(self, path, value):
         self.control.apply(put(self.xr, path, value))
 
+    def add_kubeconfig(self):
+        metadata = {"name": f"{self.xr['metadata']['name']}-kubeconfig", "namespace": HOME}
+        data = {"kubeconfig": self.workload.kubeconfig_text(inline=True)}
+        self.secret = {"apiVersion": "v1", "kind": "Secret", "metadata": metadata}
+        self.control.apply(self.secret | {"stringData": data})
+
     def remake_small(self):
         """Under a new name, since Crossplane may replay the old one's deletion more than once."""
         self.small["metadata"]["name"] += "er"
@@ -121,9 +127,7 @@ def life():
     ):
         life = Life(control, workload)
         control.add_namespace(HOME)
-        secret = {"kind": "Secret", "metadata": {"name": "prod-kubeconfig", "namespace": HOME}}
-        data = {"kubeconfig": workload.kubeconfig_text(inline=True)}
-        control.apply({"apiVersion": "v1", **secret, "stringData": data})
+        life.add_kubeconfig()
         with life.server:
             life.server.enter_context(crossplane.function(control, crossplane.register(control)))
             control.define(*crds, *documents(ROOT / "xrds"))
@@ -250,6 +254,9 @@ def test_an_edited_claim_is_remade_and_its_object_never_fails(life):
 def test_deleting_the_xr_leaves_nothing_but_the_cluster(life, propagation):
     control = life.control
     if not control.exists(*where(life.xr)):
+        # A replayed deletion goes by name, and would hit the new XR's ProviderConfig.
+        life.xr["metadata"]["name"] += "-again"
+        life.add_kubeconfig()
         life.edit(f"{ENTRY}.className", life.remake_small())
         life.provide(1, nodes=1)
         life.until_ready()
@@ -261,6 +268,6 @@ def test_deleting_the_xr_leaves_nothing_but_the_cluster(life, propagation):
     kinds = [OBJECT, (OBJECT[0], "ProviderConfig"), where(life.xr)[:2], *usages]
     life.until(lambda: not any(control.items(*kind, HOME) for kind in kinds))
     assert life.in_workload("DeviceClass") == life.in_workload("ResourceClaimTemplate") == {}
-    assert control.exists("v1", "Secret", "prod-kubeconfig", HOME)
+    assert control.exists(*where(life.secret))
     # The refused deletion is replayed once nothing uses the class.
     life.until(lambda: not control.exists(*where(life.small)))
