@@ -92,6 +92,16 @@ def test_a_dying_object_is_not_ready_and_a_dying_pool_is_succeeded(plane, key, p
     assert list(plane.pools) == pools
 
 
+def test_a_provider_config_deleted_while_in_use_is_reported_and_made_again(plane):
+    key = "support/provider-config/kubernetes"
+    put(plane.composed[key], "metadata.deletionTimestamp", "2026-01-01T00:00:00Z")
+    (problem,) = plane.reconcile().status["problems"]
+    assert "deleted while it is in use" in problem["message"]
+    del plane.composed[key]
+    assert not plane.reconcile().status.get("problems")
+    assert key in plane.composed
+
+
 def test_a_restored_xr_finds_its_pool_and_does_not_edit_its_recipe():
     first = Plane(*fleet(GKE, pool(GKE, replacement={"policy": "CreateFirst"})))
     first.settle()

@@ -115,7 +115,11 @@ def settle(snapshot: Snapshot, intent: Intent) -> Plan:
         released=frozenset(settling.released),
         replaced=frozenset(settling.released & {resource.key for resource in intent.wanted}),
         ready=frozenset(key for key, observed in ours.items() if _is_ready(observed)),
-        problems=(*settling.problems, *_provider_errors(snapshot, ours)),
+        problems=(
+            *settling.problems,
+            *_provider_errors(snapshot, ours),
+            *_dying_provider_configs(snapshot, ours),
+        ),
         withheld=bool(settling.problems),
         waiting=going or bool(settling.problems),
     )
@@ -139,6 +143,15 @@ def _provider_errors(snapshot: Snapshot, ours: dict[str, Observed]) -> Iterator[
             message = f"{observed.kind.kind} {observed.name}: {one_line(observed.failure, 450)}"
             fix = f"see kubectl describe {observed.kind.kind}.{observed.kind.group} {observed.name}"
             yield at.warning(Reason.PROVIDER_ERROR, message, fix)
+
+
+def _dying_provider_configs(snapshot: Snapshot, ours: dict[str, Observed]) -> Iterator[Problem]:
+    """A provider config's finalizer holds for as long as anything uses it, which is for ever."""
+    for key, observed in ours.items():
+        if observed.terminating and observed.kind.kind == "ProviderConfig":
+            message = f"ProviderConfig {observed.name} ({key}) was deleted while it is in use"
+            fix = "remove its finalizer, and it will be made again"
+            yield snapshot.at.warning(Reason.WAITING, message, fix)
 
 
 def _usage(snapshot: Snapshot, user: Resource, used: Resource) -> Resource:
