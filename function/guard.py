@@ -72,8 +72,7 @@ def _from_record(snapshot: Snapshot, key: str, name: str, number: int) -> Json |
     pool = Pool.recorded_on(observed)
     if pool is None or pool.name != name or pool.cloud not in CLOUDS:
         return None
-    others = filter(None, map(names.parse_pool_key, snapshot.observed))
-    taking_over = any(other == name and older < number for other, older in others)
+    taking_over = number > min(snapshot.observed_generations(name))
     generation = Generation(Target(snapshot.name, observed.namespace), number, pool, taking_over)
     rendered = CLOUDS[pool.cloud].render(generation, snapshot.observed)
     body = next(resource.body for resource in rendered if resource.key == key)

@@ -93,6 +93,10 @@ class Snapshot:
     def owner_label(self) -> dict[str, str]:
         return {names.OWNER_LABELS[self.kind.kind]: self.name}
 
+    def observed_generations(self, pool: str) -> set[int]:
+        keys = filter(None, map(names.parse_pool_key, self.observed))
+        return {number for name, number in keys if name == pool}
+
 
 @dataclass(frozen=True, slots=True)
 class Resource:

@@ -77,8 +77,7 @@ class FleetBuilder:
 
     def _has_records(self, name: str, history: History) -> bool:
         """Without its record we cannot tell what an edit would do to a pool."""
-        keys = filter(None, map(names.parse_pool_key, self.snapshot.observed))
-        return {n for pool, n in keys if pool == name} <= {live.number for live in history.live}
+        return self.snapshot.observed_generations(name) <= {live.number for live in history.live}
 
     def _apply(self, name: str, step: Step, history: History, at: At) -> None:
         fleet = self.fleet
