@@ -1,4 +1,4 @@
-"""Requests and responses as plain values, through protobuf's own JSON mapping and not ours."""
+"""Requests and responses as plain values, through the SDK's messages and not our decoder."""
 
 import asyncio
 from dataclasses import dataclass
@@ -6,34 +6,32 @@ from functools import cached_property
 
 from crossplane.function import logging
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
-from google.protobuf.json_format import MessageToDict
 
 from function.fn import FunctionRunner
-from function.wire.shallow import Request
 
 logging.configure(logging.Level.DISABLED)
 _LOOP = asyncio.new_event_loop()
 
 
-def whole(value):
-    """Crossplane writes a whole double as an integer."""
-    if isinstance(value, dict):
-        return {key: whole(inner) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [whole(inner) for inner in value]
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+def plain(struct):
+    """A Struct as JSON values. Crossplane writes a whole double as an integer."""
+    return {key: _plain_value(value) for key, value in struct.fields.items()}
 
 
-def in_process(runner=None):
-    runner = runner or FunctionRunner()
+def _plain_value(value):
+    inner = getattr(value, kind := value.WhichOneof("kind"))
+    if kind == "struct_value":
+        return plain(inner)
+    if kind == "list_value":
+        return [_plain_value(item) for item in inner.values]
+    if kind == "number_value" and inner.is_integer():
+        return int(inner)
+    return None if kind == "null_value" else inner
 
-    def call(request):
-        answering = runner.run_function(Request.FromString(request.SerializeToString()), None)
-        return fnv1.RunFunctionResponse.FromString(
-            _LOOP.run_until_complete(answering).SerializeToString()
-        )
 
-    return call
+def in_process(**options):
+    runner = FunctionRunner(**options)
+    return lambda request: _LOOP.run_until_complete(runner.RunFunction(request, None))
 
 
 def request_for(xr, observed=None, settings=None):
@@ -88,11 +86,11 @@ class Reply:
     @cached_property
     def resources(self):
         desired = self.response.desired.resources
-        return {key: whole(MessageToDict(desired[key].resource)) for key in sorted(desired)}
+        return {key: plain(desired[key].resource) for key in sorted(desired)}
 
     @cached_property
     def status(self):
-        return whole(MessageToDict(self.response.desired.composite.resource)).get("status", {})
+        return plain(self.response.desired.composite.resource).get("status", {})
 
     @property
     def problems(self):
@@ -101,6 +99,19 @@ class Reply:
     @property
     def reasons(self):
         return {problem["reason"] for problem in self.problems}
+
+    def problem(self, reason):
+        """The message and fix of the one problem with this reason."""
+        (found,) = (problem for problem in self.problems if problem["reason"] == reason)
+        return f"{found['message']}. {found['fix']}"
+
+    def condition(self, kind):
+        (found,) = (condition for condition in self.response.conditions if condition.type == kind)
+        return found
+
+    @property
+    def settled(self):
+        return self.condition("PoolsSettled").status == fnv1.STATUS_CONDITION_TRUE
 
     @property
     def ready(self):
