@@ -1,10 +1,13 @@
 """Where the time of one call goes, in process."""
 
+import time
 import timeit
 
 from function import cache
 from function.compose import compose
-from function.guard import guard
+from function.compose.outcome import concluded
+from function.core.retention import retain
+from function.pools.render import POOLS
 from function.wire.request import extract
 from function.wire.response import encode, respond
 from function.wire.shallow import Request
@@ -22,9 +25,11 @@ def stages(data):
     request = timed("parse", lambda: Request.FromString(data))
     given = timed("extract", lambda: extract(request))
     timed("fingerprint", lambda: cache.fingerprint(given))
-    snapshot = timed("decode", lambda: decode(given))
-    plan = timed("compose", lambda: guard(snapshot, compose(snapshot)))
-    encoded = timed("encode", lambda: encode(plan, legacy_caller=False))
+    snapshot = timed("decode", lambda: decode(given, time.time()))
+    result = timed(
+        "compose", lambda: concluded(snapshot, retain(snapshot, compose(snapshot), POOLS))
+    )
+    encoded = timed("encode", lambda: encode(result, legacy_caller=False))
     timed("compress", lambda: cache.compress(encoded))
     timed("respond", lambda: respond(request, encoded).SerializeToString())
     return taken

@@ -14,9 +14,12 @@ _ENTRY_OVERHEAD = 400
 class Cached(NamedTuple):
     compressed: bytes
     """Responses repeat themselves so much that ten times as many fit."""
+    dropped: tuple[str, ...]
     outcome: str
     problems: tuple[tuple[str, str], ...]
     """The severity and reason of each, for metrics."""
+    expires: float
+    """When a deadline passes. The time is the one input that the key does not cover."""
 
     @property
     def response(self) -> bytes:
@@ -24,7 +27,7 @@ class Cached(NamedTuple):
 
     @property
     def size(self) -> int:
-        return len(self.compressed) + _ENTRY_OVERHEAD + 64 * len(self.problems)
+        return len(self.compressed) + _ENTRY_OVERHEAD + 64 * len(self.problems + self.dropped)
 
 
 def fingerprint(given: Extract) -> bytes:
@@ -44,9 +47,13 @@ class Cache:
         self._entries: OrderedDict[bytes, Cached] = OrderedDict()
         self.size = 0
 
-    def get(self, key: bytes) -> Cached | None:
-        if entry := self._entries.get(key):
-            self._entries.move_to_end(key)
+    def get(self, key: bytes, now: float) -> Cached | None:
+        if not (entry := self._entries.get(key)):
+            return None
+        if now >= entry.expires:
+            self.size -= self._entries.pop(key).size
+            return None
+        self._entries.move_to_end(key)
         return entry
 
     def put(self, key: bytes, entry: Cached) -> None:

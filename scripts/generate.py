@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from json import dumps
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from function.api import status
 from function.api.base import (
@@ -13,13 +13,15 @@ from function.api.base import (
     INFERENCE_CLUSTER,
     Model,
 )
+from function.api.cluster_source import Cluster
 from function.api.function_input import INPUT, Input
 from function.api.inference_class import ClassSpec
 from function.api.inference_cluster import ClusterSpec
 from function.api.reservation import ReservationSpec
 from function.api.schema import structural
 from function.cli.yaml_files import dump
-from function.plan import Json, Kind
+from function.core.objects import Json, Kind
+from function.core.problems import Reason
 
 ROOT = Path(__file__).parents[1]
 NOTE = "Written by scripts/generate.py from function/api. Do not edit."
@@ -72,12 +74,48 @@ COMPOSITES = [
 
 
 def root_schema(composite: Composite) -> Json:
-    return {
+    schema: Json = {
         "description": composite.summary,
         "type": "object",
         "required": ["spec"],
         "properties": {"spec": structural(composite.spec), "status": structural(composite.status)},
     }
+    if composite.kind == INFERENCE_CLUSTER:
+        # Crossplane puts its own schema of conditions in place of this, which the rules need.
+        fields = {"type": {"type": "string"}, "reason": {"type": "string"}}
+        condition = {
+            "type": "object",
+            "properties": fields,
+            "x-kubernetes-preserve-unknown-fields": True,
+        }
+        schema["properties"]["status"]["properties"]["conditions"] = {
+            "type": "array",
+            "maxItems": 64,
+            "items": condition,
+        }
+        schema["x-kubernetes-validations"] = list(identity_rules())
+    return schema
+
+
+def identity_rules() -> Iterator[Json]:
+    """A field that says which cluster this is can be filled in, and then never changed, unless
+    the function has found that what was filled in is not the pools' cluster.
+    """
+    mismatch = (
+        "has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions"
+        f".exists(c, has(c.reason) && c.reason == '{Reason.CLUSTER_MISMATCH}')"
+    )
+    for block, declared in Cluster.model_fields.items():
+        model = next(iter(get_args(declared.annotation)), None)
+        for name in getattr(model, "identity_fields", ()):
+            new, old = f"self.spec.cluster.{block}", f"oldSelf.spec.cluster.{block}"
+            unset = f"!has({old}) || !has({new}) || !has({old}.{name})"
+            same = f"has({new}.{name}) && {new}.{name} == {old}.{name}"
+            yield {
+                "rule": f"{unset} || ({same}) || ({mismatch})",
+                "message": f"{name} says which cluster this is, and cannot change",
+                "fieldPath": f".spec.cluster.{block}.{name}",
+            }
 
 
 def xrd(composite: Composite) -> Json:

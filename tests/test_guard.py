@@ -3,9 +3,9 @@
 import json
 
 import pytest
+from function.plan import Plan
 
 from function import answer, guard
-from function.plan import Plan
 from tests.sim.build import fleet, pool
 from tests.sim.clouds import BY_SOURCE
 from tests.sim.paths import get, put

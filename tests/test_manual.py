@@ -6,10 +6,10 @@ import textwrap
 
 import pytest
 
-from function import limits
 from function.clouds import CLOUDS
+from function.core import limits
+from function.core.problems import Reason
 from function.dra.dialects import DIALECTS
-from function.problems import Reason
 from scripts.generate import generated
 from tests.rig.cli import errors_in, run
 from tests.rig.files import documents, parsed, save

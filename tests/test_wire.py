@@ -8,7 +8,7 @@ import pytest
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 from google.protobuf.json_format import MessageToDict
 
-from function import limits
+from function.core import limits
 from tests.rig.files import EXAMPLES, documents
 from tests.sim.build import fleet, pool
 from tests.sim.clouds import BY_SOURCE

@@ -83,13 +83,6 @@ spec:
                     type: object
                     required:
                     - region
-                    x-kubernetes-validations:
-                    - rule: '!has(oldSelf.region) || (has(self.region) && self.region == oldSelf.region)'
-                      message: region says which cluster this is, and cannot change
-                    - rule: '!has(oldSelf.clusterName) || (has(self.clusterName) && self.clusterName == oldSelf.clusterName)'
-                      message: clusterName says which cluster this is, and cannot change
-                    - rule: '!has(oldSelf.project) || (has(self.project) && self.project == oldSelf.project)'
-                      message: project says which cluster this is, and cannot change
                     properties:
                       kubernetesVersion:
                         description: The cluster's version, which decides what DRA can do there. No pool is given it.
@@ -137,11 +130,6 @@ spec:
                     type: object
                     required:
                     - region
-                    x-kubernetes-validations:
-                    - rule: '!has(oldSelf.region) || (has(self.region) && self.region == oldSelf.region)'
-                      message: region says which cluster this is, and cannot change
-                    - rule: '!has(oldSelf.clusterName) || (has(self.clusterName) && self.clusterName == oldSelf.clusterName)'
-                      message: clusterName says which cluster this is, and cannot change
                     properties:
                       kubernetesVersion:
                         description: The cluster's version, which decides what DRA can do there. No pool is given it.
@@ -213,11 +201,6 @@ spec:
                     type: object
                     required:
                     - location
-                    x-kubernetes-validations:
-                    - rule: '!has(oldSelf.location) || (has(self.location) && self.location == oldSelf.location)'
-                      message: location says which cluster this is, and cannot change
-                    - rule: '!has(oldSelf.clusterId) || (has(self.clusterId) && self.clusterId == oldSelf.clusterId)'
-                      message: clusterId says which cluster this is, and cannot change
                     properties:
                       kubernetesVersion:
                         description: The cluster's version, which decides what DRA can do there. No pool is given it.
@@ -258,9 +241,6 @@ spec:
                   nebius:
                     description: The cluster on Nebius.
                     type: object
-                    x-kubernetes-validations:
-                    - rule: '!has(oldSelf.clusterId) || (has(self.clusterId) && self.clusterId == oldSelf.clusterId)'
-                      message: clusterId says which cluster this is, and cannot change
                     properties:
                       kubernetesVersion:
                         description: The cluster's version, which decides what DRA can do there. No pool is given it.
@@ -293,11 +273,6 @@ spec:
                     type: object
                     required:
                     - region
-                    x-kubernetes-validations:
-                    - rule: '!has(oldSelf.region) || (has(self.region) && self.region == oldSelf.region)'
-                      message: region says which cluster this is, and cannot change
-                    - rule: '!has(oldSelf.clusterId) || (has(self.clusterId) && self.clusterId == oldSelf.clusterId)'
-                      message: clusterId says which cluster this is, and cannot change
                     properties:
                       kubernetesVersion:
                         description: The cluster's version, which decides what DRA can do there. No pool is given it.
@@ -335,11 +310,6 @@ spec:
                     type: object
                     required:
                     - region
-                    x-kubernetes-validations:
-                    - rule: '!has(oldSelf.region) || (has(self.region) && self.region == oldSelf.region)'
-                      message: region says which cluster this is, and cannot change
-                    - rule: '!has(oldSelf.clusterId) || (has(self.clusterId) && self.clusterId == oldSelf.clusterId)'
-                      message: clusterId says which cluster this is, and cannot change
                     properties:
                       kubernetesVersion:
                         description: The cluster's version, which decides what DRA can do there. No pool is given it.
@@ -502,7 +472,7 @@ spec:
                             minLength: 1
                             maxLength: 253
               nodePools:
-                description: The pools. Removing or renaming an entry deletes its nodes.
+                description: The pools. The deletion policy says what happens to one whose entry is removed.
                 type: array
                 items:
                   type: object
@@ -515,6 +485,11 @@ spec:
                   properties:
                     name:
                       description: Nodes carry it as modelplane.ai/pool.
+                      type: string
+                      maxLength: 40
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    previousName:
+                      description: The name that the pool had before. With it, a rename keeps the cloud pool and its nodes.
                       type: string
                       maxLength: 40
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
@@ -660,11 +635,38 @@ spec:
                           type: string
                           minLength: 1
                           maxLength: 63
+                        deadline:
+                          description: How long a successor may lack its nodes before status says so and offers a token that deletes first. Nothing is deleted when it passes. The default is 20m, and 40m on GKE.
+                          type: string
+                          maxLength: 24
+                          pattern: ^([0-9]{1,5}[hms])+$
+                    deletionPolicy:
+                      description: This pool's deletion policy, in place of spec.deletionPolicy.
+                      type: string
+                      enum:
+                      - Protect
+                      - Orphan
+                      - Delete
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys:
                 - name
                 minItems: 1
                 maxItems: 32
+              deletionPolicy:
+                description: What happens to a pool when its entry is removed or this resource is deleted. Protect keeps it and refuses the deletion, Orphan leaves it running at the cloud, and Delete deletes it. If omitted, it is deleted unless the edit looks like a mistake.
+                type: string
+                enum:
+                - Protect
+                - Orphan
+                - Delete
+              deletePools:
+                description: The names of retained pools, whose entries have been removed, that may now be deleted.
+                type: array
+                items:
+                  type: string
+                  minLength: 1
+                  maxLength: 253
+                maxItems: 64
               dra:
                 description: What is published in the cluster.
                 type: object
@@ -914,7 +916,7 @@ spec:
                 description: How many more there are.
                 type: integer
               schedulablePools:
-                description: One for each pool.
+                description: One for each pool, retained ones included.
                 type: array
                 items:
                   type: object
@@ -924,9 +926,19 @@ spec:
                     name:
                       description: As in spec.nodePools.
                       type: string
-                    phase:
-                      description: Provisioning, Ready, Failing, AwaitingApproval, Replacing, Held, Blocked or Unmanaged.
+                    id:
+                      description: The name in its resources' keys, if that is another.
                       type: string
+                    phase:
+                      description: One of Provisioning, Ready, Degraded, Failing, AwaitingApproval, Replacing, Retained, Held, Blocked, Unmanaged.
+                      type: string
+                    deletionPolicy:
+                      description: The policy that is stored with it.
+                      type: string
+                      enum:
+                      - Protect
+                      - Orphan
+                      - Delete
                     generation:
                       description: The generation that serves, or is to be made.
                       type: integer
@@ -936,6 +948,11 @@ spec:
                     cloudName:
                       description: The serving generation's name at the cloud.
                       type: string
+                    otherCloudNames:
+                      description: Its other generations, which are billed.
+                      type: array
+                      items:
+                        type: string
                     className:
                       description: The class that it was made from.
                       type: string
@@ -966,11 +983,33 @@ spec:
                       description: Its upper bound.
                       type: integer
                     observedNodes:
-                      description: Its size, as the provider last reported it.
+                      description: Its size, as the provider last reported it. On most clouds that is only a target.
                       type: integer
-                    error:
-                      description: The provider's own message, if it is failing.
+                    readyNodes:
+                      description: How many nodes are Ready, if they have been counted.
+                      type: integer
+                    countedBy:
+                      description: 'Who counted them: Provider, Probe or Nobody.'
                       type: string
+                    error:
+                      description: The provider's own message, from a failure until the nodes have been counted.
+                      type: string
+                    lastFailure:
+                      description: The latest failure, which is never cleared.
+                      type: object
+                      required:
+                      - generation
+                      - message
+                      properties:
+                        generation:
+                          description: The generation that failed.
+                          type: integer
+                        message:
+                          description: The provider's own message.
+                          type: string
+                        at:
+                          description: When the provider first reported it.
+                          type: string
                     replacement:
                       description: Present until an edit has its nodes.
                       type: object
@@ -983,10 +1022,19 @@ spec:
                           items:
                             type: string
                         token:
-                          description: The value of replacement.approve that allows them.
+                          description: The value of replacement.approve that lets it go on.
                           type: string
                         cloudName:
                           description: The successor's name at the cloud.
+                          type: string
+                        neededNodes:
+                          description: How many nodes the successor must have.
+                          type: integer
+                        readyNodes:
+                          description: How many it has, if they have been counted.
+                          type: integer
+                        deadline:
+                          description: When the replacement counts as stalled.
                           type: string
                     devices:
                       description: The devices of one node.
@@ -1072,7 +1120,73 @@ spec:
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys:
                 - name
-                maxItems: 32
+              terminatingPools:
+                description: Generations that are being deleted. They are billed until they leave this list.
+                type: array
+                items:
+                  type: object
+                  required:
+                  - name
+                  - id
+                  - generation
+                  properties:
+                    name:
+                      description: The name that the pool had.
+                      type: string
+                    id:
+                      description: The name in its resources' keys.
+                      type: string
+                    generation:
+                      description: Its generation.
+                      type: integer
+                    cloudName:
+                      description: Its name at the cloud.
+                      type: string
+                    reason:
+                      description: Why it was let go, as in the Event.
+                      type: string
+                    error:
+                      description: The provider's own message, if its deletion is failing.
+                      type: string
+                    leftWith:
+                      description: The keys of what was left running with it.
+                      type: array
+                      items:
+                        type: string
+              orphanedPools:
+                description: Generations that were left running at the cloud, and are no longer managed.
+                type: array
+                items:
+                  type: object
+                  required:
+                  - name
+                  - id
+                  - generation
+                  properties:
+                    name:
+                      description: The name that the pool had.
+                      type: string
+                    id:
+                      description: The name in its resources' keys.
+                      type: string
+                    generation:
+                      description: Its generation.
+                      type: integer
+                    cloudName:
+                      description: Its name at the cloud.
+                      type: string
+                    reason:
+                      description: Why it was let go, as in the Event.
+                      type: string
+                    error:
+                      description: The provider's own message, if its deletion is failing.
+                      type: string
+                    leftWith:
+                      description: The keys of what was left running with it.
+                      type: array
+                      items:
+                        type: string
+                maxItems: 256
               draDrivers:
                 description: The drivers that the pools need.
                 type: array
@@ -1183,3 +1297,51 @@ spec:
                     type: string
                     minLength: 1
                     maxLength: 253
+              conditions:
+                type: array
+                maxItems: 64
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    reason:
+                      type: string
+                  x-kubernetes-preserve-unknown-fields: true
+        x-kubernetes-validations:
+        - rule: '!has(oldSelf.spec.cluster.gke) || !has(self.spec.cluster.gke) || !has(oldSelf.spec.cluster.gke.region) || (has(self.spec.cluster.gke.region) && self.spec.cluster.gke.region == oldSelf.spec.cluster.gke.region) || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, has(c.reason) && c.reason == ''ClusterMismatch''))'
+          message: region says which cluster this is, and cannot change
+          fieldPath: .spec.cluster.gke.region
+        - rule: '!has(oldSelf.spec.cluster.gke) || !has(self.spec.cluster.gke) || !has(oldSelf.spec.cluster.gke.clusterName) || (has(self.spec.cluster.gke.clusterName) && self.spec.cluster.gke.clusterName == oldSelf.spec.cluster.gke.clusterName) || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, has(c.reason) && c.reason == ''ClusterMismatch''))'
+          message: clusterName says which cluster this is, and cannot change
+          fieldPath: .spec.cluster.gke.clusterName
+        - rule: '!has(oldSelf.spec.cluster.gke) || !has(self.spec.cluster.gke) || !has(oldSelf.spec.cluster.gke.project) || (has(self.spec.cluster.gke.project) && self.spec.cluster.gke.project == oldSelf.spec.cluster.gke.project) || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, has(c.reason) && c.reason == ''ClusterMismatch''))'
+          message: project says which cluster this is, and cannot change
+          fieldPath: .spec.cluster.gke.project
+        - rule: '!has(oldSelf.spec.cluster.eks) || !has(self.spec.cluster.eks) || !has(oldSelf.spec.cluster.eks.region) || (has(self.spec.cluster.eks.region) && self.spec.cluster.eks.region == oldSelf.spec.cluster.eks.region) || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, has(c.reason) && c.reason == ''ClusterMismatch''))'
+          message: region says which cluster this is, and cannot change
+          fieldPath: .spec.cluster.eks.region
+        - rule: '!has(oldSelf.spec.cluster.eks) || !has(self.spec.cluster.eks) || !has(oldSelf.spec.cluster.eks.clusterName) || (has(self.spec.cluster.eks.clusterName) && self.spec.cluster.eks.clusterName == oldSelf.spec.cluster.eks.clusterName) || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, has(c.reason) && c.reason == ''ClusterMismatch''))'
+          message: clusterName says which cluster this is, and cannot change
+          fieldPath: .spec.cluster.eks.clusterName
+        - rule: '!has(oldSelf.spec.cluster.aks) || !has(self.spec.cluster.aks) || !has(oldSelf.spec.cluster.aks.location) || (has(self.spec.cluster.aks.location) && self.spec.cluster.aks.location == oldSelf.spec.cluster.aks.location) || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, has(c.reason) && c.reason == ''ClusterMismatch''))'
+          message: location says which cluster this is, and cannot change
+          fieldPath: .spec.cluster.aks.location
+        - rule: '!has(oldSelf.spec.cluster.aks) || !has(self.spec.cluster.aks) || !has(oldSelf.spec.cluster.aks.clusterId) || (has(self.spec.cluster.aks.clusterId) && self.spec.cluster.aks.clusterId == oldSelf.spec.cluster.aks.clusterId) || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, has(c.reason) && c.reason == ''ClusterMismatch''))'
+          message: clusterId says which cluster this is, and cannot change
+          fieldPath: .spec.cluster.aks.clusterId
+        - rule: '!has(oldSelf.spec.cluster.nebius) || !has(self.spec.cluster.nebius) || !has(oldSelf.spec.cluster.nebius.clusterId) || (has(self.spec.cluster.nebius.clusterId) && self.spec.cluster.nebius.clusterId == oldSelf.spec.cluster.nebius.clusterId) || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, has(c.reason) && c.reason == ''ClusterMismatch''))'
+          message: clusterId says which cluster this is, and cannot change
+          fieldPath: .spec.cluster.nebius.clusterId
+        - rule: '!has(oldSelf.spec.cluster.vultr) || !has(self.spec.cluster.vultr) || !has(oldSelf.spec.cluster.vultr.region) || (has(self.spec.cluster.vultr.region) && self.spec.cluster.vultr.region == oldSelf.spec.cluster.vultr.region) || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, has(c.reason) && c.reason == ''ClusterMismatch''))'
+          message: region says which cluster this is, and cannot change
+          fieldPath: .spec.cluster.vultr.region
+        - rule: '!has(oldSelf.spec.cluster.vultr) || !has(self.spec.cluster.vultr) || !has(oldSelf.spec.cluster.vultr.clusterId) || (has(self.spec.cluster.vultr.clusterId) && self.spec.cluster.vultr.clusterId == oldSelf.spec.cluster.vultr.clusterId) || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, has(c.reason) && c.reason == ''ClusterMismatch''))'
+          message: clusterId says which cluster this is, and cannot change
+          fieldPath: .spec.cluster.vultr.clusterId
+        - rule: '!has(oldSelf.spec.cluster.civo) || !has(self.spec.cluster.civo) || !has(oldSelf.spec.cluster.civo.region) || (has(self.spec.cluster.civo.region) && self.spec.cluster.civo.region == oldSelf.spec.cluster.civo.region) || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, has(c.reason) && c.reason == ''ClusterMismatch''))'
+          message: region says which cluster this is, and cannot change
+          fieldPath: .spec.cluster.civo.region
+        - rule: '!has(oldSelf.spec.cluster.civo) || !has(self.spec.cluster.civo) || !has(oldSelf.spec.cluster.civo.clusterId) || (has(self.spec.cluster.civo.clusterId) && self.spec.cluster.civo.clusterId == oldSelf.spec.cluster.civo.clusterId) || (has(oldSelf.status) && has(oldSelf.status.conditions) && oldSelf.status.conditions.exists(c, has(c.reason) && c.reason == ''ClusterMismatch''))'
+          message: clusterId says which cluster this is, and cannot change
+          fieldPath: .spec.cluster.civo.clusterId

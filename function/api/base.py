@@ -1,17 +1,18 @@
 """What the models are made of."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 from pydantic_core import PydanticCustomError
 
-from function.plan import Json, Kind
-from function.problems import quoted
+from function.core.objects import Json, Kind
+from function.core.problems import quoted
 
 API_VERSION = "modelplane.ai/v1alpha1"
 INFERENCE_CLASS = Kind(API_VERSION, "InferenceClass")
@@ -22,6 +23,7 @@ CAPACITY_RESERVATION = Kind(API_VERSION, "CapacityReservation")
 CLOUDS = ("GKE", "EKS", "AKS", "Nebius", "Vultr", "Civo")
 
 DNS_LABEL = r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+DURATION = r"^([0-9]{1,5}[hms])+$"
 DNS_SUBDOMAIN = r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"
 
 
@@ -89,3 +91,10 @@ DnsLabel = Annotated[str, Field(max_length=63, pattern=DNS_LABEL)]
 QuantityText = Annotated[str, Field(min_length=1, max_length=32)]
 Percent = Annotated[int, Field(ge=1, le=100)]
 CloudId = Annotated[str, Field(min_length=1, max_length=1024)]
+DeletionPolicy = Literal["Protect", "Orphan", "Delete"]
+Duration = Annotated[str, Field(max_length=24, pattern=DURATION)]
+
+
+def seconds(duration: Duration) -> int:
+    units = {"h": 3600, "m": 60, "s": 1}
+    return sum(int(n) * units[unit] for n, unit in re.findall(r"(\d+)(\w)", duration))

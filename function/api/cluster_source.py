@@ -80,14 +80,6 @@ class CloudCluster(Versioned):
 
     identity_fields: ClassVar[tuple[str, ...]] = ()
 
-    def __init_subclass__(cls) -> None:
-        cls.transitions = {
-            f"!has(oldSelf.{name}) || (has(self.{name}) && self.{name} == oldSelf.{name})": (
-                f"{name} says which cluster this is, and cannot change"
-            )
-            for name in cls.identity_fields
-        }
-
     @property
     def identity(self) -> dict[str, str]:
         """What says which cluster this is. Once set, none of it may change."""

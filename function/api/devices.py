@@ -2,7 +2,6 @@
 
 from typing import Annotated, Literal
 
-from function import limits
 from function.api.base import (
     DNS_SUBDOMAIN,
     AsSet,
@@ -17,6 +16,7 @@ from function.api.base import (
     ShortName,
     about,
 )
+from function.core import limits
 
 Strategy = Literal["MPS", "TimeSlicing", "SGPU"]
 Namespaces = Annotated[list[DnsLabel], AsSet]

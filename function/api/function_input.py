@@ -1,13 +1,11 @@
 """The `input` of our pipeline step. Crossplane neither validates nor defaults it."""
 
-import re
 from typing import Any, Literal
 
-from function.api.base import DnsLabel, Model, Rule, about
-from function.plan import Kind
+from function.api.base import DeletionPolicy, DnsLabel, Duration, Model, Rule, about, seconds
+from function.core.objects import Kind
 
 INPUT = Kind("gpupools.fn.crossplane.io/v1beta1", "Input")
-_SECONDS = {"h": 3600, "m": 60, "s": 1}
 
 
 class Input(Model):
@@ -17,11 +15,17 @@ class Input(Model):
     namespace: DnsLabel = about(
         "Where managed resources go and Secrets are found.", "modelplane-system"
     )
-    ttl: str = about(
-        "The longest wait before an edited class reaches its clusters, such as 90s or 5m.",
-        "60s",
-        max_length=24,
-        pattern=r"^([0-9]{1,5}[hms])+$",
+    ttl: Duration = about(
+        "The longest wait before an edited class reaches its clusters, such as 90s or 5m.", "60s"
+    )
+    deletion_policy: DeletionPolicy | None = about(
+        "The deletion policy of every cluster that sets none of its own.", None
+    )
+    probe_image: str = about(
+        "The image of the pods that count a pool's nodes. It only has to keep running.",
+        "registry.k8s.io/pause:3.10",
+        max_length=512,
+        pattern=r"^[-A-Za-z0-9_./:@]+$",
     )
 
     rules = (
@@ -36,4 +40,4 @@ class Input(Model):
 
     @property
     def ttl_seconds(self) -> int:
-        return sum(int(n) * _SECONDS[unit] for n, unit in re.findall(r"(\d+)(\w)", self.ttl))
+        return seconds(self.ttl)

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Literal
 
-from function import limits
 from function.api.base import (
     CLOUDS,
     ByName,
@@ -14,6 +13,7 @@ from function.api.base import (
     needs_block,
 )
 from function.api.devices import DeviceSpec, Namespaces
+from function.core import limits
 
 Architecture = Literal["amd64", "arm64"]
 Provider = Literal["GKE", "EKS", "AKS", "Nebius", "Vultr", "Civo"]
@@ -36,6 +36,11 @@ class Machine(Model):
     @property
     def catalogue_name(self) -> str:
         return self.machine
+
+    @classmethod
+    def fields_for(cls, catalogue_name: str) -> dict[str, str]:
+        """How a class names this machine."""
+        return {str(cls.model_fields["machine"].alias): catalogue_name}
 
     @property
     def machine_field(self) -> str:
@@ -66,6 +71,11 @@ class NebiusMachine(MachineWithDisk):
     @property
     def catalogue_name(self) -> str:
         return f"{self.machine}/{self.preset}"
+
+    @classmethod
+    def fields_for(cls, catalogue_name: str) -> dict[str, str]:
+        platform, _, preset = catalogue_name.partition("/")
+        return {"platform": platform, "preset": preset}
 
 
 class VultrMachine(Machine):

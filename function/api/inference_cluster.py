@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from function import limits
 from function.api.base import (
     DNS_LABEL,
     AsSet,
@@ -12,15 +11,19 @@ from function.api.base import (
     ByKeyAndEffectSchema,
     ByName,
     ByNameSchema,
+    DeletionPolicy,
+    Duration,
     Model,
     Name,
     Rule,
     ShortName,
     about,
 )
-from function.api.cluster_source import Cluster
+from function.api.cluster_source import CloudCluster, Cluster
 from function.api.devices import ClaimSpec, Namespaces
 from function.api.reservation import EksReservationId
+from function.core import limits
+from function.core.objects import Json
 
 _NO_EFFECT = "For Modelplane's serving stack. No effect."
 
@@ -57,16 +60,32 @@ class ReservationRef(Model):
 class CapacityBlock(Model):
     capacity_reservation_id: EksReservationId = about("Such as cr-0123456789abcdef0.")
 
+    def as_reservation(self, cluster: CloudCluster) -> Json:
+        """The same as a CapacityReservation gives, so that moving to one replaces nothing."""
+        region = cluster.identity["region"]
+        return {"region": region, "type": "CapacityBlock", "id": self.capacity_reservation_id}
+
 
 class Replacement(Model):
     policy: Literal["Manual", "CreateFirst", "DeleteFirst"] = about(
         "What an edit that needs new nodes does.", "Manual"
     )
     approve: ShortName | None = about("The token from status that allows one such edit.", None)
+    deadline: Duration | None = about(
+        "How long a successor may lack its nodes before status says so and offers a token that "
+        "deletes first. Nothing is deleted when it passes. The default is 20m, and 40m on GKE.",
+        None,
+    )
 
 
 class NodePool(Model):
     name: str = about("Nodes carry it as modelplane.ai/pool.", max_length=40, pattern=DNS_LABEL)
+    previous_name: str | None = about(
+        "The name that the pool had before. With it, a rename keeps the cloud pool and its nodes.",
+        None,
+        max_length=40,
+        pattern=DNS_LABEL,
+    )
     class_name: Name = about("The InferenceClass of its nodes.")
     node_count: int = about("Its size in all zones or, if autoscaled, its first size.", 1, ge=0)
     min_node_count: int | None = about("The default is nodeCount.", None, ge=0)
@@ -86,6 +105,9 @@ class NodePool(Model):
         "Cloud billing tags.", None, max_length=40
     )
     replacement: Replacement = about("How the pool is replaced.", Replacement())
+    deletion_policy: DeletionPolicy | None = about(
+        "This pool's deletion policy, in place of spec.deletionPolicy.", None
+    )
 
     rules = (
         Rule(
@@ -150,10 +172,21 @@ class FleetTaint(Model):
 class ClusterSpec(Model):
     cluster: Cluster = about("The cluster, which exists already and is never changed.")
     node_pools: Annotated[list[NodePool], ByName, ByNameSchema] | None = about(
-        "The pools. Removing or renaming an entry deletes its nodes.",
+        "The pools. The deletion policy says what happens to one whose entry is removed.",
         None,
         min_length=1,
         max_length=limits.POOLS,
+    )
+    deletion_policy: DeletionPolicy | None = about(
+        "What happens to a pool when its entry is removed or this resource is deleted. Protect "
+        "keeps it and refuses the deletion, Orphan leaves it running at the cloud, and Delete "
+        "deletes it. If omitted, it is deleted unless the edit looks like a mistake.",
+        None,
+    )
+    delete_pools: Annotated[list[Name], AsSet] | None = about(
+        "The names of retained pools, whose entries have been removed, that may now be deleted.",
+        None,
+        max_length=2 * limits.POOLS,
     )
     dra: Dra = about("What is published in the cluster.", Dra())
     claims: Annotated[list[ClaimSpec], ByName, ByNameSchema] | None = about(

@@ -8,8 +8,8 @@ from typing import Any, TypeVar, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from function.api.base import DNS_LABEL, DNS_SUBDOMAIN, Model
-from function.problems import At, Problem, Reason, listed, nearest, quoted
+from function.api.base import DNS_LABEL, DNS_SUBDOMAIN, DURATION, Model
+from function.core.problems import At, Problem, Reason, listed, nearest, quoted
 
 M = TypeVar("M", bound=Model)
 Path = Sequence[str | int]
@@ -35,6 +35,7 @@ _BOUNDS = {
 _PATTERNS = {
     DNS_LABEL: "use lower-case letters, digits and inner hyphens",
     DNS_SUBDOMAIN: "use lower-case letters, digits, and inner hyphens and dots",
+    DURATION: "write it like 90s, 30m or 1h30m",
 }
 
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from function.api.base import AsSet, CloudId, Model, Name, about, needs_block
 from function.api.cluster_source import Region
-from function.plan import Json
+from function.core.objects import Json
 
 EksReservationId = Annotated[str, Field(min_length=4, max_length=64, pattern=r"^cr-[0-9a-f]+$")]
 

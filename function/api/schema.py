@@ -6,7 +6,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema
 
 from function.api.base import Model
-from function.plan import Json
+from function.core.objects import Json
 
 
 class _Plain(GenerateJsonSchema):

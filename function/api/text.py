@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from function.api.base import DNS_LABEL, DNS_SUBDOMAIN
-from function.problems import At, Problem, Reason, quoted
+from function.core.problems import At, Problem, Reason, quoted
 from function.selectors.quantity import Quantity
 
 _LABEL_VALUE = re.compile(r"([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?")

@@ -8,8 +8,8 @@ from function.cli import common, documents
 from function.cli.documents import Documents
 from function.cli.places import real_nodes, sites_of
 from function.cli.reconcile import World
+from function.core.problems import Problem, errors
 from function.dra.compare import compare
-from function.problems import Problem, errors
 
 
 @click.command("check")

@@ -2,16 +2,16 @@
 
 import click
 
-from function import names
 from function.api.base import INFERENCE_CLASS
 from function.cli import common, documents
 from function.cli.places import real_nodes
 from function.clouds import CLOUDS
+from function.core import names
+from function.core.objects import Json
+from function.core.problems import At, Problem, Reason, listed, nearest, quoted
 from function.dra.describe import device_of_machine
 from function.hardware.catalogue import MachineType, catalogue
 from function.hardware.checks import accelerator_type
-from function.plan import Json
-from function.problems import At, Problem, Reason, listed, nearest, quoted
 
 _name_option = click.option("--name", help="The class's name.")
 
@@ -57,7 +57,7 @@ def new(
 
 
 def _provisioning(row: MachineType, machine: str) -> Json:
-    block = CLOUDS[row.cloud].machine_block(machine)
+    block: Json = {**CLOUDS[row.cloud].facts.machine_model.fields_for(machine)}
     if row.count:
         block["accelerator"] = {"type": accelerator_type(row), "count": row.count}
     return {"provider": row.cloud, "architecture": row.architecture, row.cloud.lower(): block}

@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 import click
 
 from function.cli import yaml_files
-from function.plan import Json
-from function.problems import Problem, Severity, errors, worst_first
+from function.core.objects import Json
+from function.core.problems import Problem, Severity, errors, worst_first
 
 PATH = click.Path(exists=True, allow_dash=True)
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTICE: "cyan"}

@@ -8,12 +8,12 @@ from typing import Any
 
 import yaml
 
-from function import limits
 from function.api.base import API_VERSION
 from function.cli import yaml_files
 from function.compose import COMPOSERS
-from function.plan import Json, Kind
-from function.problems import At, Problem, Reason, nearest, quoted
+from function.core import limits
+from function.core.objects import Json, Kind
+from function.core.problems import At, Problem, Reason, nearest, quoted
 
 _SUFFIXES = (".yaml", ".yml", ".json")
 _ROOT_FIELDS = ("apiVersion", "kind", "metadata", "spec", "status")

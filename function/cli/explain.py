@@ -10,10 +10,10 @@ from function.cli.documents import Documents
 from function.cli.places import homes, real_nodes
 from function.cli.reconcile import Reconciled, World
 from function.cli.workloads import Need, Place, needs_of
+from function.core.objects import Json
+from function.core.problems import At, Problem, Reason, errors, worst_first
 from function.dra.matching import OverBudgetError, over_budget
 from function.dra.node import node_of
-from function.plan import Json
-from function.problems import At, Problem, Reason, errors, worst_first
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ def command(workload: str, paths: tuple[str, ...], output: str) -> None:
     places = list(_places(asked, world.given, results))
     needs, problems = needs_of(asked)
     problems += [*asked.problems, *world.given.problems]
-    problems += errors(problem for result in results for problem in result.plan.problems)
+    problems += errors(problem for each in results for problem in each.result.problems)
     for found, name, what in ((needs, "WORKLOAD", "workload"), (places, "PATH", "class or node")):
         if not (found or problems):
             message, fix = f"there is no {what} with devices in it", "check the path"

@@ -4,18 +4,16 @@ from collections.abc import Iterator
 
 import click
 
-from function import names
-from function.api.base import INFERENCE_CLUSTER
 from function.cli import common, documents
-from function.cli.documents import dig
 from function.cli.places import Home, homes
 from function.cli.reconcile import World
+from function.core import names
+from function.core.objects import Json
+from function.core.problems import listed
 from function.dra.by_name import has_policy, resource_name
 from function.dra.features import Features
 from function.dra.publication import publish
 from function.dra.sites import pod_fields, pools_of
-from function.plan import Json
-from function.problems import listed
 
 
 @click.command("offers")
@@ -55,10 +53,9 @@ def _offers(home: Home) -> Iterator[Json]:
                 "resourceName": by_name if served else None,
                 "pod": pod_fields(listing.sites, offer.node_labels),
             }
-    claims = home.result.plan.status.get("claims", ()) if xr.kind == INFERENCE_CLUSTER else ()
-    for claim in filter(lambda claim: dig(claim, "kind"), claims):
-        own = {"gives": "a claim of the cluster", "claims": [claim["name"]], "amounts": []}
-        yield {"xr": xr.at.object, **claim, **own, "resourceName": None}
+    for claim in filter(lambda claim: claim.kind, home.result.cluster_status.claims or ()):
+        own = {"gives": "a claim of the cluster", "claims": [claim.name], "amounts": []}
+        yield {"xr": xr.at.object, **claim.as_json(), **own, "resourceName": None}
 
 
 def _row(offer: Json) -> list[str]:

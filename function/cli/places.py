@@ -8,15 +8,16 @@ from function.api.base import INFERENCE_CLASS, INFERENCE_CLUSTER
 from function.api.inference_cluster import Taint
 from function.api.kubernetes import Slice
 from function.api.parse import parse
+from function.api.status import ClassStatus
 from function.cli.documents import Documents, dig
 from function.cli.reconcile import Reconciled
 from function.compose import manifests
-from function.compose.classes import review
+from function.core.objects import Json
 from function.dra.offers import offers_of
 from function.dra.publication import Listing
 from function.dra.sites import Site
 from function.dra.slices import RealNode, check_slice, read_node
-from function.plan import Json
+from function.pools.classes import review
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,8 @@ def homes(given: Documents, results: list[Reconciled]) -> list[Home]:
     alone = []
     for result in results:
         site = classes.get(result.xr.metadata("name"))
-        if result.xr.kind == INFERENCE_CLASS and site and "deviceClassNames" in result.plan.status:
+        status = result.result.status
+        if site and isinstance(status, ClassStatus) and status.device_class_names is not None:
             if published := _published(result):
                 alone.append(Home(result, [site], published))
             elif site.class_name not in used:
@@ -60,14 +62,14 @@ def homes(given: Documents, results: list[Reconciled]) -> list[Home]:
 
 
 def _pools(result: Reconciled, classes: dict[str, Site]) -> Iterator[Site]:
-    for pool in result.plan.status.get("schedulablePools", ()):
-        if site := classes.get(pool.get("className")):
-            taints = [Taint(key=t["key"], effect=t["effect"]) for t in pool["pod"]["tolerations"]]
-            yield replace(site, pool=pool["name"], taints=taints)
+    for pool in result.cluster_status.schedulable_pools or ():
+        if pool.pod and (site := classes.get(pool.class_name or "")):
+            taints = [Taint(key=t["key"], effect=t["effect"]) for t in pool.pod["tolerations"]]
+            yield replace(site, pool=pool.name, taints=taints)
 
 
 def _published(result: Reconciled) -> list[Json]:
-    bodies = result.plan.resources.values()
+    bodies = result.result.resources.values()
     return [dig(body, "spec", "forProvider", "manifest") or body for body in bodies]
 
 

@@ -1,14 +1,18 @@
 """Play Crossplane's part for the XRs in some files: call, fetch what is asked for, call again."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from function import limits, names
 from function.answer import answer
+from function.api.status import ClusterStatus
 from function.cli.documents import Document, Documents
-from function.plan import Json, Kind, Lookup, Plan, identity
-from function.problems import At, Problem, Reason
+from function.core import limits, names
+from function.core.objects import Json, Kind, identity
+from function.core.problems import At, Problem, Reason
+from function.core.result import Result
+from function.core.snapshot import Lookup
 from function.wire.caller import call
 
 
@@ -16,7 +20,13 @@ from function.wire.caller import call
 class Reconciled:
     xr: Document
     observed: dict[str, Json]
-    plan: Plan
+    result: Result
+
+    @property
+    def cluster_status(self) -> ClusterStatus:
+        """Empty for another kind of XR, and for a fatal result."""
+        status = self.result.status
+        return status if isinstance(status, ClusterStatus) else ClusterStatus()
 
 
 @dataclass
@@ -26,6 +36,7 @@ class World:
     given: Documents
     live: Documents = field(default_factory=Documents)
     namespace: str | None = None
+    now: float = field(default_factory=time.time)
 
     def reconcile(self) -> list[Reconciled]:
         return [self._reconcile(xr) for xr in self.given.composites]
@@ -36,7 +47,7 @@ class World:
             message = "they hold no InferenceClass, InferenceCluster or CapacityReservation"
             report = At("PATH").warning if self.given.items else At("PATH").error
             found.append(report(Reason.EMPTY_REQUEST, message, "check the paths"))
-        return found + [problem for result in results for problem in result.plan.problems]
+        return found + [problem for each in results for problem in each.result.problems]
 
     def place(self, problem: Problem) -> str:
         return self.given.place(problem) or self.live.place(problem)
@@ -48,11 +59,11 @@ class World:
         settings = {"namespace": self.namespace} if self.namespace else {}
         found: dict[str, list[Json]] = {}
         for _ in range(limits.CALLS_PER_RECONCILE):
-            plan, _ = answer(call(body, observed, found, settings))
-            if plan.fatal or not plan.unanswered:
+            result = answer(call(body, observed, found, settings), self.now).result
+            if result.fatal or not result.unanswered:
                 break
-            found = {key: self._fetch(lookup) for key, lookup in plan.lookups.items()}
-        return Reconciled(xr, observed, plan)
+            found = {key: self._fetch(lookup) for key, lookup in result.lookups.items()}
+        return Reconciled(xr, observed, result)
 
     def _composed_by(self, xr: Document) -> Iterator[tuple[str, Json]]:
         label = names.OWNER_LABELS.get(xr.kind.kind, "")
@@ -83,9 +94,9 @@ def _for_request(document: Document) -> Json:
 
 def _composed_twice(results: list[Reconciled]) -> Iterator[Problem]:
     makers: dict[tuple[Kind, str, str], list[At]] = defaultdict(list)
-    for result in results:
-        for body in result.plan.resources.values():
-            makers[identity(body)].append(result.xr.at)
+    for each in results:
+        for body in each.result.resources.values():
+            makers[identity(body)].append(each.xr.at)
     for (kind, name, _), xrs in makers.items():
         for at in xrs[1:]:
             message = f"it makes the {kind.kind} {name}, and so does {xrs[0].object}"

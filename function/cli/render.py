@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import click
 
-from function import names
 from function.cli import common, documents
 from function.cli.reconcile import Reconciled, World
 from function.compose.delivery import OBJECT
-from function.plan import Json
+from function.core import names
+from function.core.objects import Json
 
 # What people came to see, then the machinery around it.
 _ORDER = ("pool", "deviceclass", "resourceclaimtemplate", "resourceclaim")
@@ -34,22 +34,22 @@ def command(
     common.finish(world.problems(results), world.place)
 
 
-def _objects(result: Reconciled, unwrap: bool) -> Iterator[Json]:
-    if (plan := result.plan).fatal:
+def _objects(reconciled: Reconciled, unwrap: bool) -> Iterator[Json]:
+    if (result := reconciled.result).fatal or result.status is None:
         return
     conditions = [
         {"type": c.type, "status": str(c.holds), "reason": c.reason}
         | ({"message": c.message} if c.message else {})
-        for c in plan.conditions
+        for c in result.conditions
     ]
-    status = plan.status | {"conditions": conditions}
-    yield result.xr.kind.named(result.xr.metadata("name"), status=status)
-    for key in sorted(plan.resources, key=rank):
-        body = plan.resources[key]
+    status = result.status.model_dump(by_alias=True, exclude_none=True) | {"conditions": conditions}
+    yield reconciled.xr.kind.named(reconciled.xr.metadata("name"), status=status)
+    for key in sorted(result.resources, key=rank):
+        body = result.resources[key]
         if unwrap and body["kind"] == OBJECT.kind:
             yield body["spec"]["forProvider"]["manifest"]
         else:
-            annotations = {names.KEY_ANNOTATION: key} | body["metadata"].get("annotations", {})
+            annotations = {names.KEY_ANNOTATION: str(key)} | body["metadata"].get("annotations", {})
             yield body | {"metadata": body["metadata"] | {"annotations": annotations}}
 
 

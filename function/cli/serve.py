@@ -7,7 +7,7 @@ import click
 from crossplane.function import cli, logging, runtime
 from prometheus_client import start_http_server
 
-from function import limits
+from function.core import limits
 from function.fn import FunctionRunner
 from function.wire.server import serve
 

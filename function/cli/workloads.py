@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from function import names
 from function.api.devices import ClaimSpec
 from function.api.kubernetes import DeviceClaim, PodSpec
 from function.api.parse import parse
 from function.cli.documents import Document, Documents, dig
+from function.core import names
+from function.core.objects import Json
+from function.core.problems import At, Problem, Reason, listed, nearest
 from function.dra.by_name import has_policy
 from function.dra.claims import check_claim, fit_claim
 from function.dra.dialects import DIALECTS
@@ -19,8 +21,6 @@ from function.dra.node import Node
 from function.dra.objects import SHARED_CLAIM, TEMPLATE
 from function.dra.reach import check_reach
 from function.dra.sites import Site
-from function.plan import Json
-from function.problems import At, Problem, Reason, listed, nearest
 
 _TEMPLATED = ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job")
 _POD_PATHS = {

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from function import limits
+from function.core import limits
 
 _STEP = re.compile(r"\[(.*?)\]|([^.\[]+)")
 _MERGE = "tag:yaml.org,2002:merge"

@@ -1,44 +1,35 @@
-"""The seam between the core and a cloud, with what most clouds do by default."""
+"""The seam between the core and a cloud."""
 
-from abc import abstractmethod
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from enum import StrEnum
-from typing import Any, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, ClassVar, Generic, TypeVar, final
 
-from function import names
 from function.api.cluster_source import CloudCluster
 from function.api.inference_class import Machine
 from function.api.inference_cluster import Fabric, NodePool, Taint
-from function.clouds import marks
-from function.clouds.pool import Generation, Pool, Target
-from function.plan import Json, Kind, Observed, Resource
-from function.problems import At, Problem, Reason
+from function.clouds import labels_taints
+from function.clouds.facts import Facts
+from function.core import names
+from function.core.keys import Key, SupportKey
+from function.core.objects import Json, Kind
+from function.core.problems import At, Problem
+from function.core.result import Resource
+from function.core.snapshot import Observed
+from function.pools.model import Generation, Pool, Settings, Target
 
-# Late initialization would copy the live size into the spec, and the provider would then hold
-# the pool at that size.
-NO_LATE_INITIALIZATION = ["Observe", "Create", "Update", "Delete"]
-
-
-class Feature(StrEnum):
-    ZONES = "zones"
-    SPOT = "spot capacity"
-    RESERVATIONS = "reservations"
-    TAGS = "billing tags"
-    EFA = "EFA"
-    INFINIBAND = "InfiniBand"
-    EMPTY_POOLS = "pools with no nodes"
-    AUTOSCALER = "an autoscaler"
+ClusterT = TypeVar("ClusterT", bound=CloudCluster)
+MachineT = TypeVar("MachineT", bound=Machine)
+SettingsT = TypeVar("SettingsT", bound=Settings)
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class CloudInput(Generic[ClusterT, MachineT]):
     """What the user wrote that only the cloud can interpret."""
 
-    cluster: Any
-    """The cloud's own block of the InferenceCluster."""
-    machine: Any
-    """The cloud's own block of the InferenceClass."""
+    cluster: ClusterT
+    machine: MachineT
     entry: NodePool
     reservation: Json
 
@@ -47,98 +38,101 @@ class Order:
         return self.entry.fabric or Fabric()
 
 
-class Cloud(Protocol):
-    source: str
-    pool_kind: Kind
-    machine_model: type[Machine]
-    features: frozenset[Feature]
-    watched: Mapping[Kind, tuple[str, ...]]
-    """The fields of live objects that `render` and `nodes` read."""
-    cluster_field: str = "clusterId"
-    most_nodes: int = 1000
-    driver_root: str | None = "/"
-    """Where the image keeps the GPU's kernel driver. None if it has no such driver."""
+@dataclass(frozen=True, slots=True)
+class Rendering:
+    for_provider: Json | None
+    """None while the pool must wait for one of its supports."""
+    init_provider: Json = field(default_factory=dict)
+    supports: Sequence[Resource] = ()
+    needs: tuple[SupportKey, ...] = ()
+    """Those of the supports that the pool itself uses."""
 
-    def settings(self, order: Order) -> Json:
-        """The cloud's own replace-only inputs, kept in the record and compared on each edit."""
-        return {}
 
-    def check(self, pool: Pool, order: Order, at: At) -> Iterable[Problem]:
+class State(Enum):
+    """What the cloud itself says of a pool, on the few that say anything."""
+
+    UNREMARKABLE = auto()
+    CREATING = auto()
+    DEGRADED = auto()
+    FAILED = auto()
+    """For good: it will get no nodes, and takes no updates."""
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """A pool as its provider last read it, which can be ten minutes ago. None is not reported."""
+
+    size: int | None
+    """How many nodes it has or, on most clouds, is merely meant to have."""
+    target: int | None = None
+    """How many it is meant to have, where that is reported apart from `size`."""
+    rounding: int = 0
+    """How far `size` may have been rounded down."""
+    active_nodes: int | None = None
+    """How many machines are running, whether or not they have joined the cluster."""
+    ready_nodes: int | None = None
+    bounds: tuple[int, int] | None = None
+    zone_count: int | None = None
+    state: State = State.UNREMARKABLE
+    fault: str = ""
+    """The state in the cloud's own words, if it is a bad one."""
+    cluster: Mapping[str, str] = field(default_factory=dict)
+    """The cluster that the pool is on, by the fields of the InferenceCluster's block."""
+
+
+class Cloud(ABC, Generic[ClusterT, MachineT, SettingsT]):
+    facts: ClassVar[Facts]
+    settings_model: type[SettingsT]
+
+    def settings(self, given: CloudInput[ClusterT, MachineT]) -> SettingsT:
+        """The cloud's own fields of the pool, which go into its record."""
+        return self.settings_model()
+
+    def check(self, pool: Pool, given: CloudInput[ClusterT, MachineT], at: At) -> Iterable[Problem]:
         """What the CRD would admit and the cloud then refuse, or do differently."""
         return ()
 
     @abstractmethod
-    def render(self, generation: Generation, observed: Mapping[str, Observed]) -> list[Resource]:
-        """The pool and what it needs. Reads nothing that is not in the record."""
+    def render(self, generation: Generation, observed: Mapping[Key, Observed]) -> Rendering:
+        """The pool's fields and its supports. It must work when only the record is left."""
 
     @abstractmethod
-    def nodes(self, observed: Observed) -> int | None:
-        """The pool's live size, in total, if the provider has reported it."""
+    def report(self, observed: Observed) -> Report:
+        """What a live pool's managed resource says of its nodes."""
 
-    def ready_nodes(self, observed: Observed) -> int | None:
-        return self.nodes(observed)
-
-    def capacity_block(
-        self, cluster: CloudCluster, reservation_id: str, at: At
-    ) -> tuple[Json, list[Problem]]:
-        """The reservation that a pool's `capacityBlock` stands for."""
-        message, fix = f"{self.source} has no Capacity Blocks", "use reservationRef, or remove it"
-        return {}, [(at / "capacityBlock").error(Reason.UNSUPPORTED, message, fix)]
-
-    def support_kinds(self, cluster: CloudCluster, pools: list[NodePool]) -> list[Kind]:
-        """Other kinds that may be composed for this spec."""
+    def support_kinds(self, cluster: ClusterT, entries: Sequence[NodePool]) -> list[Kind]:
+        """Those of `facts.supports` that this spec needs. The others may not be installed."""
         return []
 
-    def kubeconfig_writer(self, target: Target, cluster: CloudCluster) -> Resource | None:
+    def kubeconfig_writer(self, target: Target, cluster: ClusterT) -> Resource | None:
         """What writes the cluster's kubeconfig Secret, where a cloud has such a resource."""
         return None
 
-    def machine_block(self, name: str) -> Json:
-        """How a class names this machine."""
-        return {self.machine_model.model_fields["machine"].alias or "": name}
-
     def cloud_name(self, generation: Generation) -> str:
-        stem = names.slug(generation.pool.name, 22)
+        stem = names.slug(generation.pool.original_name, 22)
         stem = stem if stem[0].isalpha() else f"p{stem}"
         return f"{stem}-g{generation.number}-{generation.suffix}"
 
-    def wakes_from_zero(self, pool: Pool) -> bool:
-        """Whether a pending DRA claim makes the autoscaler add a first node."""
-        return False
-
     def own_labels(self, pool: Pool) -> dict[str, str]:
-        return marks.labels(pool)
+        """Labels that this cloud's nodes need, beside those that all of ours have."""
+        return {}
 
     def own_taints(self, pool: Pool) -> list[Taint]:
         """Every taint that nodes get without the user asking, whoever adds it."""
-        return [marks.taint(pool.vendor)]
+        return [labels_taints.taint(pool.vendor)]
 
+    @final
+    def settings_of(self, pool: Pool) -> SettingsT:
+        return self.settings_model.model_validate(pool.settings, extra="ignore")
+
+    @final
     def node_labels(self, pool: Pool) -> dict[str, str]:
-        return pool.labels | self.own_labels(pool)
+        name = pool.name if self.facts.relabels_nodes else pool.original_name
+        return pool.labels | labels_taints.labels(pool, name) | self.own_labels(pool)
 
+    @final
     def node_taints(self, pool: Pool) -> list[Taint]:
-        return marks.merged(self.own_taints(pool), pool.taints)
-
-    def pool_resource(
-        self, generation: Generation, fields: Json, needs: Iterable[str] = (), **spec: Any
-    ) -> Resource:
-        """The managed resource around `fields`, with its record."""
-        pool, target = generation.pool, generation.target
-        body = target.managed(self.pool_kind, generation.object_name, pool.credentials, fields)
-        body["spec"] |= spec
-        body["metadata"]["annotations"] = {names.RECORD: pool.record()}
-        body["metadata"]["labels"] = {
-            names.POOL_LABEL: pool.name,
-            names.GENERATION_LABEL: str(generation.number),
-        }
-        return Resource(generation.key, body, tuple(needs))
+        return labels_taints.merged(self.own_taints(pool), pool.taints)
 
 
-def with_external_name(resource: Resource, name: str) -> Resource:
-    resource.body["metadata"].setdefault("annotations", {})[names.EXTERNAL_NAME] = name
-    return resource
-
-
-def given(**fields: Any) -> Json:
-    """The fields that have a value. An empty one would still be a change to some providers."""
-    return {name: value for name, value in fields.items() if value}
+AnyCloud = Cloud[Any, Any, Any]

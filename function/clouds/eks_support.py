@@ -2,16 +2,18 @@
 
 import json
 
-from function import names
 from function.api.cluster_source import CloudCluster, Credentials
-from function.clouds.cloud import given, with_external_name
-from function.clouds.pool import Generation, Pool, Target
-from function.plan import Json, Kind, Resource
+from function.core import names
+from function.core.keys import SupportKey
+from function.core.objects import Json, Kind, omit_empty
+from function.core.result import Resource
+from function.pools.model import Generation, Pool, Target
 
 ROLE = Kind("iam.aws.m.upbound.io/v1beta1", "Role")
 ATTACHMENT = Kind("iam.aws.m.upbound.io/v1beta1", "RolePolicyAttachment")
 LAUNCH_TEMPLATE = Kind("ec2.aws.m.upbound.io/v1beta1", "LaunchTemplate")
 CLUSTER_AUTH = Kind("eks.aws.m.upbound.io/v1beta1", "ClusterAuth")
+ROLE_KEY = SupportKey("node-role")
 
 _POLICIES = {
     "worker": "AmazonEKSWorkerNodePolicy",
@@ -35,7 +37,7 @@ def node_role(target: Target, credentials: Credentials) -> list[Resource]:
     name = names.object_name(target.name, "node-role")
     attachments = [
         Resource(
-            names.support_key("node-policy", purpose),
+            SupportKey("node-policy", purpose),
             target.managed(
                 ATTACHMENT,
                 names.object_name(target.name, "node-policy", purpose),
@@ -47,16 +49,17 @@ def node_role(target: Target, credentials: Credentials) -> list[Resource]:
     ]
     fields = {"assumeRolePolicy": json.dumps(_TRUST), "forceDetachPolicies": True}
     body = target.managed(ROLE, name, credentials, fields)
-    role = Resource(names.support_key("node-role"), body, tuple(a.key for a in attachments))
-    return [with_external_name(role, name), *attachments]
+    body["metadata"]["annotations"] = {names.EXTERNAL_NAME: name}
+    needs = tuple(SupportKey("node-policy", purpose) for purpose in _POLICIES)
+    return [Resource(ROLE_KEY, body, needs), *attachments]
 
 
 def is_capacity_block(pool: Pool) -> bool:
     return pool.reservation.get("type") == "CapacityBlock"
 
 
-def launch_template(generation: Generation) -> Resource:
-    pool, groups = generation.pool, generation.pool.settings.get("securityGroupIds")
+def launch_template(generation: Generation, groups: list[str], fabric: str | None) -> Json:
+    pool = generation.pool
     disk = {"deviceName": "/dev/xvda", "ebs": {"volumeSize": pool.disk_size_gb}}
     fields: Json = {
         "region": pool.cluster["region"],
@@ -64,11 +67,13 @@ def launch_template(generation: Generation) -> Resource:
         "instanceType": pool.machine,
         "blockDeviceMappings": [disk],
     }
-    if "fabric" in pool.settings:
+    if fabric:
         cards = range(max(pool.fabric_devices, 1))
-        fields["networkInterfaces"] = [_efa(card) | given(securityGroups=groups) for card in cards]
+        fields["networkInterfaces"] = [
+            _efa(card) | omit_empty(securityGroups=groups) for card in cards
+        ]
     else:
-        fields |= given(vpcSecurityGroupIds=groups)
+        fields |= omit_empty(vpcSecurityGroupIds=groups)
     if pool.reservation:
         fields["capacityReservationSpecification"] = {
             "capacityReservationPreference": "capacity-reservations-only",
@@ -76,11 +81,8 @@ def launch_template(generation: Generation) -> Resource:
         }
     if is_capacity_block(pool):
         fields["instanceMarketOptions"] = {"marketType": "capacity-block"}
-    return Resource(
-        names.support_key("launch-template", pool.name, generation.number),
-        generation.target.managed(
-            LAUNCH_TEMPLATE, generation.object_name, pool.credentials, fields
-        ),
+    return generation.target.managed(
+        LAUNCH_TEMPLATE, generation.object_name, pool.credentials, fields
     )
 
 
@@ -99,4 +101,4 @@ def cluster_auth(target: Target, cluster: CloudCluster) -> Resource:
     name = names.object_name(target.name, "auth")
     body = target.managed(CLUSTER_AUTH, name, cluster.credentials, fields)
     body["spec"]["writeConnectionSecretToRef"] = {"name": names.kubeconfig_secret(target.name)}
-    return Resource(names.support_key("cluster-auth"), body)
+    return Resource(SupportKey("cluster-auth"), body)

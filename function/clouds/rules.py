@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from function.clouds.pool import Pool
-from function.problems import At, Problem, Reason, quoted
+from function.core.problems import At, Problem, Reason, quoted
+from function.pools.model import Pool
 
 
 def zones_in_region(pool: Pool, region: str, example: str, at: At) -> Iterator[Problem]:

@@ -10,10 +10,10 @@ from function.compose.inference_class import compose_class
 from function.compose.inference_cluster import compose_cluster
 from function.compose.outcome import refused
 from function.compose.reservation import compose_reservation
-from function.plan import Plan, Snapshot
-from function.problems import At, Reason, listed, quoted
+from function.core.problems import At, Reason, listed, quoted
+from function.core.result import Result
+from function.core.snapshot import Snapshot
 
-WAITING_TTL_SECONDS = 5
 COMPOSERS = {
     INFERENCE_CLASS: compose_class,
     INFERENCE_CLUSTER: compose_cluster,
@@ -21,7 +21,7 @@ COMPOSERS = {
 }
 
 
-def compose(snapshot: Snapshot) -> Plan:
+def compose(snapshot: Snapshot) -> Result:
     if not any(snapshot.kind):
         message, fix = "there is no composite resource", "call this function from a Composition"
         return refused(
@@ -35,7 +35,5 @@ def compose(snapshot: Snapshot) -> Plan:
     problems += text.check_name(snapshot.name, snapshot.at / "metadata" / "name", 63)
     if settings is None or problems:
         return refused(problems)
-    plan = COMPOSERS[snapshot.kind](snapshot, settings.namespace)
-    # Crossplane does not wake us when a looked-up object changes or goes.
-    ttl = min(settings.ttl_seconds, WAITING_TTL_SECONDS) if plan.waiting else settings.ttl_seconds
-    return replace(plan, ttl_seconds=ttl)
+    result = COMPOSERS[snapshot.kind](snapshot, settings)
+    return replace(result, namespace=settings.namespace, ttl_seconds=settings.ttl_seconds)

@@ -1,14 +1,14 @@
 """Read an InferenceCluster's spec, so that one bad pool or claim does not stop the others."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from function import limits
 from function.api.base import CLOUDS
 from function.api.inference_cluster import ClusterSpec
 from function.api.parse import parse_spec
-from function.problems import At, Problem, Reason, listed
+from function.core import limits
+from function.core.problems import At, Problem, Reason, listed
 
 _LISTS = ("nodePools", "claims")
 
@@ -17,7 +17,8 @@ _LISTS = ("nodePools", "claims")
 class Read:
     spec: ClusterSpec | None
     problems: list[Problem]
-    broken_pools: frozenset[str] = frozenset()
+    broken_pools: Mapping[str, str | None] = field(default_factory=dict)
+    """The name of each entry that could not be read, with its `previousName`."""
     broken_claims: frozenset[str] = frozenset()
 
 
@@ -38,13 +39,16 @@ def read_spec(raw: Any, at: At) -> Read:
         spec, more = parse_spec(ClusterSpec, rest, at, limits.SPEC_BYTES)
         if spec:
             problems += _unused_fields(spec, at / "spec")
-            return Read(spec, problems, *(frozenset(broken[name]) for name in _LISTS))
+            entries = raw["nodePools"] if broken["nodePools"] else ()
+            previous = {_name(entry): _name(entry, "previousName") for entry in entries}
+            pools = {name: previous[name] for name in sorted(broken["nodePools"])}
+            return Read(spec, problems, pools, frozenset(broken["claims"]))
         problems += [p for p in more if not any(p.field == old.field for old in problems)]
     return Read(None, problems)
 
 
-def _name(entry: Any) -> str | None:
-    name = entry.get("name") if isinstance(entry, dict) else None
+def _name(entry: Any, key: str = "name") -> str | None:
+    name = entry.get(key) if isinstance(entry, dict) else None
     return name if isinstance(name, str) else None
 
 
@@ -57,7 +61,7 @@ def _entries_in_error(entries: Any, problems: list[Problem], at: At) -> set[str]
         name
         for name in filter(None, map(_name, entries))
         if (at[name] / "name").field not in fields
-        and any(field.startswith(at[name].field) for field in fields)
+        and any(path.startswith(at[name].field) for path in fields)
     }
 
 
@@ -76,6 +80,10 @@ def _unused_fields(spec: ClusterSpec, at: At) -> Iterator[Problem]:
         if source != cluster.source and getattr(cluster, source.lower()):
             message = f"the source is {cluster.source}, so this block is not used"
             yield (at / "cluster" / source.lower()).warning(Reason.NO_EFFECT, message, "remove it")
+    unowned = {"deletionPolicy": spec.deletion_policy, "deletePools": spec.delete_pools}
+    for name in filter(unowned.get, unowned) if cluster.source == "Existing" else ():
+        message = "an Existing cluster's nodes are never deleted, so this has no effect"
+        yield (at / name).warning(Reason.NO_EFFECT, message, "remove it")
     if (
         cluster.source == "Existing"
         and cluster.access

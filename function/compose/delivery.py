@@ -3,18 +3,21 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from function import names
 from function.api.cluster_source import Access, Cluster, ExistingCluster, Kubeconfig, SecretRef
 from function.clouds import CLOUDS
-from function.clouds.pool import Target
+from function.core import names
+from function.core.keys import Key, ManifestKey, SupportKey
+from function.core.objects import Json, Kind, identity
+from function.core.result import Resource
 from function.dra.dialects.charts import Chart
-from function.plan import Json, Kind, Resource, identity
+from function.pools.model import Target
 
 OBJECT = Kind("kubernetes.m.crossplane.io/v1alpha1", "Object")
 RELEASE = Kind("helm.m.crossplane.io/v1beta1", "Release")
+CONFIG_KINDS = [Kind(kind.api_version, "ProviderConfig") for kind in (OBJECT, RELEASE)]
 _CONFIG_KEYS = {
-    OBJECT: names.support_key("provider-config", "kubernetes"),
-    RELEASE: names.support_key("provider-config", "helm"),
+    OBJECT: SupportKey("provider-config", "kubernetes"),
+    RELEASE: SupportKey("provider-config", "helm"),
 }
 
 
@@ -39,7 +42,14 @@ class Delivery:
             spec["identity"] = {"type": login.type, **source}
         body = Kind(kind.api_version, "ProviderConfig").named(self._config, namespace, spec=spec)
         writers = [] if access.secret_ref else self._kubeconfig_writers()
-        return [Resource(_CONFIG_KEYS[kind], body, tuple(w.key for w in writers)), *writers]
+        return [
+            Resource(
+                _CONFIG_KEYS[kind],
+                body,
+                tuple(w.key for w in writers if isinstance(w.key, SupportKey)),
+            ),
+            *writers,
+        ]
 
     @cached_property
     def config_ref(self) -> Json:
@@ -53,15 +63,21 @@ class Delivery:
             resource.key, body, (_CONFIG_KEYS[OBJECT],), resource.pools, resource.immutable
         )
 
+    def probe(self, resource: Resource) -> Resource:
+        """A Ready Object is read every ten minutes, and one that is not every 30 seconds."""
+        wrapped = self.wrapped(resource)
+        wrapped.body["spec"]["readiness"] = {"policy": "DeriveFromCelQuery", "celQuery": "false"}
+        return wrapped
+
     def release(self, chart: Chart, pools: tuple[str, ...]) -> Resource:
-        key = names.manifest_key(RELEASE.kind, chart.name)
+        key = ManifestKey(RELEASE.kind, chart.name)
         source = {"name": chart.name, "repository": chart.repository, "version": chart.version}
         fields = {"chart": source, "namespace": chart.namespace, "values": chart.values}
         body = self._wrap(RELEASE, key, fields)
         body["metadata"]["annotations"] = {names.EXTERNAL_NAME: chart.name}
         return Resource(key, body, (_CONFIG_KEYS[RELEASE],), pools)
 
-    def _wrap(self, kind: Kind, key: str, fields: Json) -> Json:
+    def _wrap(self, kind: Kind, key: Key, fields: Json) -> Json:
         what, _, where = key.partition("/")
         name = names.object_name(self.target.name, *reversed(where.split("/")), what)
         spec = {"forProvider": fields, "providerConfigRef": self.config_ref}

@@ -1,136 +1,178 @@
 """An InferenceCluster becomes node pools, and the objects that reach their devices."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
-from function.api.cluster_source import CloudCluster
+from function.api.cluster_source import CloudCluster, ProviderConfigRef
+from function.api.function_input import Input
 from function.api.inference_cluster import ClusterSpec
+from function.api.status import ClusterStatus
 from function.clouds import CLOUDS
-from function.clouds.pool import Target
-from function.compose import manifests, pool_status, references
+from function.compose import manifests
 from function.compose.cluster_spec import Read, read_spec
-from function.compose.delivery import OBJECT, RELEASE, Delivery
+from function.compose.delivery import CONFIG_KINDS, OBJECT, RELEASE, Delivery
 from function.compose.devices import Devices
-from function.compose.existing import existing_fleet
-from function.compose.fleet import Fleet, FleetBuilder
-from function.compose.history import History, histories, moved
-from function.compose.lifecycle import Intent, lookups_of_ours, settle
-from function.compose.outcome import concluded, refused, waiting_for
-from function.compose.pools import Resolver
-from function.compose.references import References
+from function.compose.outcome import refused, waiting_for
+from function.core import names
+from function.core.keys import PoolKey, ProbeKey, ProtectKey, SupportKey
+from function.core.objects import CLUSTER_USAGE, USAGE
+from function.core.problems import At, Problem, Reason, errors
+from function.core.result import Condition, Intent, Result
+from function.core.retention import references_were_lost
+from function.core.snapshot import Lookup, Snapshot
 from function.dra.features import features_of
 from function.dra.matching import Budget
 from function.dra.publication import publish
-from function.guard import is_ours
-from function.plan import Condition, Lookup, Plan, Snapshot
-from function.problems import At, Problem, Reason
+from function.pools import references, status
+from function.pools.existing import existing_pools
+from function.pools.identity import check_identity
+from function.pools.memory import remembered
+from function.pools.model import Target
+from function.pools.observe import History, histories
+from function.pools.planner import Planner
+from function.pools.pool_set import PoolSet
+from function.pools.references import References
+from function.pools.resolve import Resolver
 
 
-def compose_cluster(snapshot: Snapshot, namespace: str) -> Plan:
+def compose_cluster(snapshot: Snapshot, settings: Input) -> Result:
     read = read_spec(snapshot.spec, snapshot.at)
     if (spec := read.spec) is None:
         return _refused(read.problems, {})
-    delivery = Delivery(Target(snapshot.name, namespace), spec.cluster)
-    lookups = _lookups(snapshot, spec, delivery)
-    past = histories(snapshot)
-    if moves := list(_moves(snapshot, spec, past, namespace)):
-        return _refused(moves + read.problems, lookups)
-    return waiting_for(snapshot, lookups) or _compose(snapshot, spec, read, past, delivery, lookups)
+    delivery = Delivery(Target(snapshot.name, settings.namespace), spec.cluster)
+    lookups, memory = _lookups(snapshot, spec, delivery), remembered(snapshot.last_status)
+    past = histories(snapshot, memory)
+    if moves := list(_moves(snapshot, spec, past, settings.namespace)):
+        return _refused(moves, lookups)
+    if waiting := waiting_for(snapshot, lookups):
+        return waiting
+
+    known, block = References(snapshot, Budget()), spec.cluster.block
+    cluster = _Cluster(snapshot, spec, read, delivery, known, lookups)
+    if not isinstance(block, CloudCluster):
+        return cluster.around(
+            existing_pools(spec.node_pools or [], read.broken_pools, known, snapshot.at)
+        )
+    resolver = Resolver(CLOUDS[spec.cluster.source], block, known)
+    planner = Planner(snapshot, spec, read.broken_pools, settings, resolver, memory, past)
+    result = cluster.around(planner.plan(xr_has_errors=False))
+    if result.intent.retirements and (wrong := errors(result.problems)):
+        # The errors stay even if keeping a removed pool mends them, as it does a claim for it.
+        result = cluster.around(planner.plan(xr_has_errors=True))
+        return replace(result, problems=(*result.problems, *wrong))
+    return result
 
 
-def _compose(
-    snapshot: Snapshot,
-    spec: ClusterSpec,
-    read: Read,
-    past: dict[str, History],
-    delivery: Delivery,
-    lookups: dict[str, Lookup],
-) -> Plan:
-    at, cluster, pools = snapshot.at / "spec", spec.cluster, spec.node_pools or []
-    known = References(snapshot, Budget())
-    fleet = _fleet(spec, read, past, delivery.target, known)
+@dataclass(frozen=True)
+class _Cluster:
+    snapshot: Snapshot
+    spec: ClusterSpec
+    read: Read
+    delivery: Delivery
+    known: References
+    lookups: dict[str, Lookup]
 
-    version_at = at / "cluster" / cluster.source.lower() / "kubernetesVersion"
-    features, problems = features_of(
-        cluster.block.kubernetes_version, spec.dra.feature_gates, version_at
-    )
-    publication = publish(fleet.sites, features)
-    objects = manifests.count(publication.listings, spec.dra.namespaces)
-    objects += sum(len(claim.namespaces or spec.dra.namespaces) for claim in spec.claims or ())
-    if over := manifests.too_many(objects, at / "dra" / "namespaces"):
-        return _refused(over, lookups)
+    def around(self, pools: PoolSet) -> Result:
+        """The whole result, given its pools."""
+        spec, at, cloud = self.spec, self.snapshot.at / "spec", CLOUDS.get(self.spec.cluster.source)
+        version_at = at / "cluster" / spec.cluster.source.lower() / "kubernetesVersion"
+        features, problems = features_of(
+            spec.cluster.block.kubernetes_version, spec.dra.feature_gates, version_at
+        )
+        publication = publish(pools.sites, features)
+        objects = manifests.count(publication.listings, spec.dra.namespaces)
+        objects += sum(len(claim.namespaces or spec.dra.namespaces) for claim in spec.claims or ())
+        if over := manifests.too_many(objects, at / "dra" / "namespaces"):
+            return _refused(over, self.lookups)
 
-    devices = Devices(spec, at, fleet.sites, features, publication, delivery)
-    devices.add_offers()
-    devices.add_claims({p["name"] for p in fleet.status}, read.broken_claims, known.budget)
-    cloud = CLOUDS.get(cluster.source)
-    devices.add_drivers(cloud.driver_root if cloud else "/", frozenset(snapshot.observed))
-    if spec.dra.request_by_name:
+        devices = Devices(spec, at, pools.sites, features, publication, self.delivery)
+        devices.add_offers()
+        pool_names = {pool.name for pool in pools.status}
+        devices.add_claims(pool_names, self.read.broken_claims, replace(self.known.budget))
+        devices.add_drivers(cloud.facts.driver_root if cloud else "/", self.snapshot.observed)
         devices.add_policies()
 
-    wanted = [*fleet.resources, *devices.resources, *delivery.supports(OBJECT)]
-    wanted += known.protections([*pools, *fleet.pools])
-    intent = Intent(wanted, frozenset(fleet.released), devices.kept, frozenset(fleet.undescribed))
-    plan = settle(snapshot, intent)
+        intent = Intent(
+            [
+                *pools.resources,
+                *map(self.delivery.probe, pools.probes),
+                *devices.resources,
+                *self.delivery.supports(OBJECT),
+                *self.known.protections([*(spec.node_pools or ()), *pools.pools]),
+                *self.known.cluster_protection(pools.protected),
+            ],
+            pools.retirements,
+            complete={*devices.complete, ProbeKey.CATEGORY, ProtectKey.CATEGORY},
+            support_kinds=[*CONFIG_KINDS, *(cloud.facts.supports if cloud else ())],
+            in_error=devices.in_error,
+            undescribed_pools=frozenset(pools.undescribed),
+        )
+        return Result(
+            intent,
+            status=self._status(pools, devices),
+            conditions=(status.settled(pools.status, pools.terminating),),
+            problems=(*self.read.problems, *problems, *pools.problems, *devices.problems),
+            readiness=pools.readiness,
+            lookups=self.lookups,
+            withheld=pools.withheld,
+            waiting=pools.withheld,
+            deadline=min(pools.deadlines, default=None),
+        )
 
-    status = devices.status | {
-        "schedulablePools": fleet.status,
-        "namespace": delivery.target.namespace,
-        "providerConfigRef": delivery.config_ref,
-    }
-    plan = replace(
-        plan,
-        status=status,
-        conditions=(pool_status.settled(fleet.status),),
-        lookups=lookups,
-        withheld=plan.withheld or fleet.withheld,
-        waiting=plan.waiting or fleet.withheld,
-    )
-    return concluded(
-        plan, [*read.problems, *problems, *fleet.problems, *devices.problems, *plan.problems]
-    )
+    def _status(self, pools: PoolSet, devices: Devices) -> ClusterStatus:
+        return ClusterStatus(
+            device_class_names=devices.device_class_names,
+            claims=devices.claims,
+            dra_drivers=devices.drivers,
+            schedulable_pools=pools.status,
+            terminating_pools=pools.terminating or None,
+            orphaned_pools=pools.orphaned or None,
+            namespace=self.delivery.target.namespace,
+            provider_config_ref=ProviderConfigRef.model_validate(self.delivery.config_ref),
+        )
 
 
 def _lookups(snapshot: Snapshot, spec: ClusterSpec, delivery: Delivery) -> dict[str, Lookup]:
-    """These depend on nothing that is looked up, so the second call is always the last."""
-    pools, block = spec.node_pools or [], spec.cluster.block
+    """These depend on nothing that is looked up, so the second call is the last. The exception is
+    Usages: there are so many that they are sought only once references are known to be lost.
+    """
+    pools, block, namespace = spec.node_pools or [], spec.cluster.block, delivery.target.namespace
     kinds = delivery.kinds(OBJECT)
     helm_in_use = any(o.kind.group == RELEASE.group for o in snapshot.observed.values())
     if spec.dra.install_drivers or helm_in_use:
         kinds += delivery.kinds(RELEASE)
     if isinstance(block, CloudCluster):
         cloud = CLOUDS[spec.cluster.source]
-        kinds += [cloud.pool_kind, *cloud.support_kinds(block, pools)]
-    return references.lookups(pools) | lookups_of_ours(snapshot, kinds, delivery.target.namespace)
-
-
-def _fleet(
-    spec: ClusterSpec, read: Read, past: dict[str, History], target: Target, known: References
-) -> Fleet:
-    pools, block = spec.node_pools or [], spec.cluster.block
-    if not isinstance(block, CloudCluster):
-        return existing_fleet(pools, read.broken_pools, known, known.snapshot.at)
-    resolver = Resolver(CLOUDS[spec.cluster.source], block, known)
-    builder = FleetBuilder(known.snapshot, target, resolver, past)
-    return builder.build(pools, read.broken_pools)
+        kinds += [cloud.facts.pool_kind, *cloud.support_kinds(block, pools)]
+    lookups = references.lookups(pools) | snapshot.own_lookups(kinds, namespace)
+    if references_were_lost(snapshot):
+        lookups |= snapshot.own_lookups([USAGE], namespace) | snapshot.own_lookups(
+            [CLUSTER_USAGE], ""
+        )
+    return lookups
 
 
 def _moves(
-    snapshot: Snapshot, spec: ClusterSpec, past: dict[str, History], namespace: str
+    snapshot: Snapshot, spec: ClusterSpec, past: Mapping[str, History], namespace: str
 ) -> Iterator[Problem]:
     block = spec.cluster.block
     identity = block.identity if isinstance(block, CloudCluster) else {}
-    at = snapshot.at / "spec" / "cluster"
-    yield from moved(past, spec.cluster.source, identity, at)
+    live = [generation for history in past.values() for generation in history.live]
+    yield from check_identity(live, spec.cluster.source, identity, snapshot.at / "spec" / "cluster")
     # Crossplane never moves a resource, so we would look for ours in the wrong place.
-    homes = {o.namespace for key, o in snapshot.observed.items() if is_ours(snapshot, key)}
+    label = names.OWNER_LABELS[snapshot.kind.kind]
+    homes = {
+        observed.namespace
+        for key, observed in snapshot.observed.items()
+        if label in observed.labels
+        if isinstance(key, PoolKey | SupportKey) or names.RENDERED_FOR in observed.annotations
+    }
     for home in sorted(homes - {"", namespace}):
         message = f"{snapshot.name} has its resources in {home}, and they cannot move"
         at = At("Composition", "input.namespace")
         yield at.error(Reason.IMMUTABLE_FIELD, message, f"set it back to {home}")
 
 
-def _refused(problems: list[Problem], lookups: dict[str, Lookup]) -> Plan:
-    plan = refused(problems)
+def _refused(problems: list[Problem], lookups: dict[str, Lookup]) -> Result:
     held = Condition("PoolsSettled", False, "Held", "nothing is changed until the XR is valid")
-    return replace(plan, lookups=lookups, conditions=(*plan.conditions, held))
+    return replace(refused(problems, held), lookups=lookups)

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from function import limits, names
-from function.dra.objects import Claim
+from function.core import limits, names
+from function.core.keys import ManifestKey
+from function.core.objects import Json
+from function.core.problems import At, Problem, Reason
+from function.core.result import Resource
+from function.dra.objects import DEVICE_CLASS, SHARED_CLAIM, TEMPLATE, Claim
 from function.dra.publication import Listing
 from function.dra.sites import pools_of
-from function.plan import Json, Resource
-from function.problems import At, Problem, Reason
+
+CATEGORIES = frozenset(kind.kind.lower() for kind in (DEVICE_CLASS, TEMPLATE, SHARED_CLAIM))
+"""Of the keys of what offers and claims create."""
 
 
 def resource(manifest: Json, pools: tuple[str, ...], immutable: str = "") -> Resource:
     metadata = manifest["metadata"]
-    key = names.manifest_key(manifest["kind"], metadata["name"], metadata.get("namespace", ""))
+    key = ManifestKey(manifest["kind"], metadata["name"], metadata.get("namespace", ""))
     return Resource(key, manifest, pools=pools, immutable=immutable)
 
 
@@ -33,7 +38,7 @@ def of_listings(listings: Iterable[Listing], namespaces: Sequence[str]) -> Itera
 
 
 def names_in(listings: Iterable[Listing]) -> set[tuple[str, str]]:
-    """As they stand at the two ends of a key."""
+    """The category and name of the key of each object that these offers create."""
     return {(kind.lower(), name) for listing in listings for kind, name in listing.object_names}
 
 

@@ -7,13 +7,13 @@ deleted and made again.
 
 from collections.abc import Sequence
 
-from function import names
+from function.core import names
+from function.core.objects import Json, Kind
+from function.core.problems import At, Problem, Reason, listed, one_line
 from function.dra import by_name_cel as cel
 from function.dra.features import ADMISSION_POLICY, Features
 from function.dra.publication import Listing
-from function.dra.sites import pools_of, tolerations
-from function.plan import Json, Kind
-from function.problems import At, Problem, Reason, listed, one_line
+from function.dra.sites import pool_labels_of, tolerations
 from function.selectors.literal import cel_string
 
 NAME = "gpupools-request-by-name"
@@ -115,12 +115,12 @@ def _tables(listings: Sequence[Listing], namespaces: Sequence[str]) -> dict[str,
     tolerated = [
         [toleration["key"], toleration["effect"], *pools]
         for toleration in tolerations(sites)
-        for pools in [pools_of(site for site in sites if toleration in tolerations([site]))]
+        for pools in [pool_labels_of(site for site in sites if toleration in tolerations([site]))]
     ]
     offers = {listing.offer.name: listing for listing in listings}
     tables: dict[str, object] = {
         "amounts": {name: sorted(item.offer.claims, key=int) for name, item in offers.items()},
-        "poolsOf": {name: pools_of(item.sites) for name, item in offers.items()},
+        "poolsOf": {name: pool_labels_of(item.sites) for name, item in offers.items()},
         "unlendable": [name for name, item in offers.items() if not item.offer.lendable],
         "classes": one_line(listed(offers), 2000),
         "namespaces": namespaces,

@@ -1,6 +1,6 @@
 """The fixed part of the request-by-name policies. by_name.py supplies the tables it reads."""
 
-from function.names import DOMAIN, POOL_LABEL
+from function.core.names import DOMAIN, POOL_LABEL
 
 
 def _line(expression: str) -> str:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from function import limits
 from function.api import text
 from function.api.devices import AttributeValue, DeviceSpec
+from function.core import limits
+from function.core.problems import At, Problem, Reason, errors, listed, nearest, quoted
 from function.dra.dialects import INSTALLED_CLASSES
 from function.dra.dialects.dialect import WHOLE, Entry, unsupported
 from function.dra.expressions import model_selector
 from function.dra.offers import devices_per_node, offer_name, offers_of
 from function.dra.publication import gate_conflicts
 from function.dra.sites import Site
-from function.problems import At, Problem, Reason, errors, listed, nearest, quoted
 from function.selectors.semver import Version
 
 _TYPE_NAMES = {str: "string", int: "int", bool: "bool", Version: "version"}

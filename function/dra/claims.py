@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from function.api import text
 from function.api.devices import ClaimSpec
+from function.core.problems import At, Problem, Reason, errors, listed, one_line
 from function.dra.dialects.dialect import CONSUMABLE_CAPACITY, WHOLE
 from function.dra.features import Features
 from function.dra.fit import Fit, fit, too_many
@@ -15,7 +16,6 @@ from function.dra.objects import Claim
 from function.dra.offers import offer_name
 from function.dra.requests import Matcher, check_request, selectors_of
 from function.dra.sites import Site, pools_of
-from function.problems import At, Problem, Reason, errors, listed, one_line
 
 MISSES_SHOWN = 4
 

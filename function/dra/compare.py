@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from function.core.problems import Problem, Reason, quoted
 from function.dra.dialects.dialect import WHOLE, Entry
 from function.dra.expressions import identifying_attributes, is_minimum
 from function.dra.sites import Site
 from function.dra.slices import RealNode
 from function.hardware.identify import within_tolerance
-from function.problems import Problem, Reason, quoted
 from function.selectors.device import Device
 from function.selectors.quantity import Quantity
 from function.selectors.semver import Version

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from function import names
+from function.core import names
+from function.core.objects import Json
 from function.dra.dialects import DIALECTS, dialect_of
 from function.dra.dialects.dialect import WHOLE, Dialect, Presence
 from function.dra.expressions import is_minimum
 from function.hardware.catalogue import MachineType, catalogue
 from function.hardware.checks import memory_mib
-from function.plan import Json
 from function.selectors.device import Attribute, Device
 from function.selectors.semver import Version
 

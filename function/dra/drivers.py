@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from function import names
+from function.core import names
+from function.core.objects import Json, Kind
 from function.dra.dialects.charts import Chart, Install
 from function.dra.publication import Listing
 from function.dra.sites import Site, affinity, pools_of, tolerations
-from function.plan import Json, Kind
 
 QUOTA = Kind("v1", "ResourceQuota")
 

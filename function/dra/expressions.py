@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import ceil, floor
 
+from function.core.limits import MIB
 from function.dra.dialects.dialect import Entry, Presence, Tests, Variant
 from function.hardware.identify import TOLERANCE
-from function.limits import MIB
 from function.selectors.device import Attribute
 from function.selectors.literal import cel_string
 from function.selectors.quantity import Quantity

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from function.problems import At, Problem, Reason, listed, quoted
+from function.core.problems import At, Problem, Reason, listed, quoted
 
 FIRST_VERSION = (1, 34)
 ON_BY_DEFAULT_FROM = (1, 36)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from function import limits
+from function.core import limits
+from function.core.problems import At, Problem, Reason, errors
 from function.dra.allocate import Option, Search, TooHardError
 from function.dra.matching import Budget
 from function.dra.node import Node
-from function.problems import At, Problem, Reason, errors
 
 
 @dataclass(frozen=True, slots=True)

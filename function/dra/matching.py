@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from types import ModuleType
 
-from function import limits
+from function.core import limits
+from function.core.problems import At, Problem, Reason, listed, nearest
 from function.dra.node import Specimen
-from function.problems import At, Problem, Reason, listed, nearest
 from function.selectors.quantity import Quantity
 from function.selectors.verdict import Judgement, Verdict
 

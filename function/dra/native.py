@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from function.api import text
 from function.api.kubernetes import DeviceClaim, DeviceClassSpec, Exactly, NativeSelector
 from function.api.parse import parse
+from function.core.objects import Json
+from function.core.problems import At, Problem, Reason, errors, listed, nearest
 from function.dra.allocate import Match, Option
 from function.dra.dialects import INSTALLED_CLASSES, dialect_of
 from function.dra.expressions import kind_selector
 from function.dra.fit import Demand, Fit, fit, too_many
 from function.dra.matching import Budget, Located, nearest_miss, refusals, try_device
 from function.dra.node import Node
-from function.plan import Json
-from function.problems import At, Problem, Reason, errors, listed, nearest
 from function.selectors.quantity import Quantity
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from function.core.objects import Json, Kind
 from function.dra.dialects.dialect import Terms
-from function.plan import Json, Kind
 
 DEVICE_CLASS = Kind("resource.k8s.io/v1", "DeviceClass")
 TEMPLATE = Kind("resource.k8s.io/v1", "ResourceClaimTemplate")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from function import limits
 from function.api.devices import Share
+from function.core import limits
+from function.core.problems import At
 from function.dra.dialects.dialect import WHOLE, Dialect, Entry, Gates, Terms, Variant, doubling
 from function.dra.expressions import model_selector
 from function.dra.objects import Claim, DeviceClass, Request
 from function.dra.sites import Site
-from function.problems import At
 
 _SHARING_SLUGS = {"MPS": "mps", "TimeSlicing": "ts", "SGPU": "sgpu"}
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from function import limits
+from function.core import limits
+from function.core.problems import Problem, Reason, errors, listed
 from function.dra.features import Features
 from function.dra.objects import DeviceClass
 from function.dra.offers import Offer, offers_of
 from function.dra.sites import Site
-from function.problems import Problem, Reason, errors, listed
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from function.api.kubernetes import PodSpec, Term
+from function.core.names import POOL_LABEL
+from function.core.problems import At, Problem, Reason
 from function.dra.sites import Site
-from function.names import POOL_LABEL
-from function.problems import At, Problem, Reason
 
 
 def check_reach(pod: PodSpec, site: Site, at: At, *, tolerates_all: bool) -> Iterator[Problem]:

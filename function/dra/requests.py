@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from function.api import text
 from function.api.devices import ClaimSpec, DeviceRequest
+from function.core.problems import At, Problem, Reason, errors, listed
 from function.dra.allocate import Match, Option
 from function.dra.dialects.dialect import WHOLE, Entry, Terms, Variant, unsupported
 from function.dra.expressions import kind_selector
@@ -13,7 +14,6 @@ from function.dra.matching import Budget, Located, Trial, nearest_miss, try_devi
 from function.dra.node import Node, Specimen
 from function.dra.objects import Request
 from function.dra.offers import offer_name
-from function.problems import At, Problem, Reason, errors, listed
 from function.selectors.quantity import Quantity
 
 

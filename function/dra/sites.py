@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from function import names
 from function.api.devices import DeviceSpec
 from function.api.inference_cluster import Taint
+from function.core import names
+from function.core.objects import Json
+from function.core.problems import At
 from function.dra.dialects import dialect_of
 from function.dra.dialects.dialect import Entry
 from function.hardware.catalogue import MachineType
-from function.plan import Json
-from function.problems import At
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,11 @@ class Site:
     pool: str = ""
     taints: Sequence[Taint] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def pool_label(self) -> str:
+        """The value of `modelplane.ai/pool`. Some clouds' nodes keep it through a rename."""
+        return self.labels.get(names.POOL_LABEL, self.pool)
 
     @property
     def claimed(self) -> list[Entry]:
@@ -39,6 +44,10 @@ def pools_of(sites: Iterable[Site]) -> tuple[str, ...]:
     return tuple(sorted({site.pool for site in sites} - {""}))
 
 
+def pool_labels_of(sites: Iterable[Site]) -> tuple[str, ...]:
+    return tuple(sorted({site.pool_label for site in sites} - {""}))
+
+
 def tolerations(sites: Iterable[Site]) -> list[Json]:
     """By key, since a cloud may choose the value, and AKS refuses a toleration with no key."""
     taints = sorted({(taint.key, taint.effect) for site in sites for taint in site.taints})
@@ -46,13 +55,13 @@ def tolerations(sites: Iterable[Site]) -> list[Json]:
 
 
 def affinity(sites: Iterable[Site]) -> Json:
-    in_pools = {"key": names.POOL_LABEL, "operator": "In", "values": list(pools_of(sites))}
+    in_pools = {"key": names.POOL_LABEL, "operator": "In", "values": list(pool_labels_of(sites))}
     terms = {"nodeSelectorTerms": [{"matchExpressions": [in_pools]}]}
     return {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": terms}}
 
 
 def pod_fields(sites: Sequence[Site], node_labels: Mapping[str, str]) -> Json:
-    pools = pools_of(sites)
+    pools = pool_labels_of(sites)
     fields = {
         "nodeSelector": {
             **node_labels,

@@ -7,13 +7,13 @@ from fractions import Fraction
 from function.api import text
 from function.api.devices import DeviceSpec
 from function.api.kubernetes import Amount, Counters, Slice, SliceDevice
+from function.core.objects import Json
+from function.core.problems import At, Problem, Reason
 from function.dra.describe import Group, groups_of
 from function.dra.dialects import dialect_of
 from function.dra.dialects.dialect import Entry
 from function.dra.node import Counter, Node, Slot, Specimen
 from function.dra.sites import entries_of
-from function.plan import Json
-from function.problems import At, Problem, Reason
 from function.selectors.device import Device
 from function.selectors.quantity import Quantity
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from function.api.inference_class import Accelerator, Provisioning
+from function.core.limits import MIB
+from function.core.problems import At, Problem, Reason, listed, nearest, quoted
 from function.hardware.catalogue import Gpu, MachineType, catalogue
 from function.hardware.identify import Card, within_tolerance
-from function.limits import MIB
-from function.problems import At, Problem, Reason, listed, nearest, quoted
 from function.selectors.quantity import Quantity
 
 
@@ -48,12 +48,17 @@ def check_machine(
         yield block_at.warning(Reason.HARDWARE_MISMATCH, message, "choose a machine with no GPU")
 
 
+def misspelling_of(cloud: str, name: str) -> str:
+    """The known machine that an unknown name is very like, if there is one."""
+    return nearest(name, catalogue().names(cloud), cutoff=0.85) or ""
+
+
 def _unverified(provisioning: Provisioning, machine: MachineType | None, at: At) -> Problem:
     name = provisioning.block.catalogue_name
     fix = "compare the class with a real node's ResourceSlices, using gpupools check"
     if machine:
         return at.warning(Reason.HARDWARE_UNVERIFIED, f"our facts on {name} are unconfirmed", fix)
-    if guess := nearest(name, catalogue().names(provisioning.provider), cutoff=0.85):
+    if guess := misspelling_of(provisioning.provider, name):
         fix = f"did you mean {guess}? If not, {fix}"
     return at.warning(Reason.HARDWARE_UNVERIFIED, f"{quoted(name)} is not in the catalogue", fix)
 

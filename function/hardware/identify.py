@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from function.core.limits import MIB
 from function.hardware.catalogue import Gpu, MachineType, catalogue
-from function.limits import MIB
 
 # How far a real capacity may be from the declared one and still be the same model.
 TOLERANCE = Fraction(1, 10)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function.plan import Json
+from function.core.objects import Json
 from function.wire.request import Extract, extract
-from function.wire.shallow import Request
+from function.wire.sdk import from_sdk
 
 
 def call(
@@ -22,4 +22,4 @@ def call(
         items = request.required_resources[key].items
         for body in bodies:
             items.add().resource.update(body)
-    return extract(Request.FromString(request.SerializeToString()))
+    return extract(from_sdk(request))

@@ -11,17 +11,18 @@ from typing import Any, NamedTuple
 from google.protobuf.struct_pb2 import Value
 
 from function.clouds import POOL_KINDS, WATCHED
+from function.core.keys import ProbeKey
+from function.pools.probe import COUNTS
 from function.wire.shallow import Field, Message
 from function.wire.structs import canonical, parsed
 
 ASKED = "gpupools.fn.crossplane.io/asked"
 """In the context: what the previous call waited for."""
 
-_GENERATIONS = ("generation", "nextGeneration")
+_READ_BACK = ("orphanedPools", "problems", "schedulablePools", "terminatingPools")
 _FAILURES = ("LastAsyncOperation", "Synced")
-_WATCHED_PATHS: dict[tuple[str, str], list[list[str]]] = {
-    kind: [path.split(".") for path in paths] for kind, paths in WATCHED.items()
-}
+_WATCHED: Mapping[Any, tuple[str, ...]] = WATCHED
+_PROBE = f"{ProbeKey.CATEGORY}/"
 # Indexing a protobuf map makes the entry, so absent fields are read from these instead.
 _NO_FIELD, _NO_VALUE = Field(), Value()
 
@@ -35,7 +36,7 @@ class Extract(NamedTuple):
     name: bytes
     spec: Fields | None
     function_input: Fields
-    generations: list[tuple[str, float]]
+    last_status: Fields
     observed: list[tuple[str, Raw]]
     earlier_steps: list[str]
     found: list[tuple[str, list[Raw]]]
@@ -47,7 +48,8 @@ class Extract(NamedTuple):
 
 def extract(request: Message) -> Extract:
     xr, resources = request.observed.composite.resource.fields, request.observed.resources
-    observed = [(key, _raw(resources[key].resource.fields)) for key in sorted(resources)]
+    observed = [(key, _raw(resources[key].resource.fields, key)) for key in sorted(resources)]
+    status = _inner(xr, "status")
     attached = {raw[:3] for _, raw in observed}
     answers = {**request.extra_resources, **request.required_resources}
     return Extract(
@@ -56,7 +58,7 @@ def extract(request: Message) -> Extract:
         # `crossplane` lists every composed resource.
         _fields(_inner(xr, "spec"), but="crossplane") if "spec" in xr else None,
         _fields(request.input.fields),
-        _generations(_inner(xr, "status").get("schedulablePools", b"")),
+        [(name, canonical(status[name])) for name in _READ_BACK if name in status],
         observed,
         sorted(request.desired.resources),
         [(key, _others(answers[key], attached)) for key in sorted(answers)],
@@ -80,17 +82,6 @@ def _fields(inner: Mapping[str, bytes], but: str = "") -> Fields:
     return [(name, canonical(inner[name])) for name in sorted(inner) if name != but]
 
 
-def _generations(pools: bytes) -> list[tuple[str, float]]:
-    entries = [pool.struct_value.fields.get for pool in parsed(pools).list_value.values[:]]
-    return [
-        (
-            get("name", _NO_VALUE).string_value,
-            max(get(g, _NO_VALUE).number_value for g in _GENERATIONS),
-        )
-        for get in entries
-    ]
-
-
 def _others(answer: Message, attached: set[Raw]) -> list[Raw]:
     """The objects that a lookup found, all of one kind, less those that are observed too."""
     others, kind = [], None
@@ -102,9 +93,13 @@ def _others(answer: Message, attached: set[Raw]) -> list[Raw]:
     return sorted(others)
 
 
-def _raw(fields: Message) -> Raw:
+def _raw(fields: Message, key: str = "") -> Raw:
     kind, metadata = _kind(fields), _inner(fields, "metadata").get
-    paths = _WATCHED_PATHS.get(kind)
+    paths, is_pool = (
+        COUNTS if key.startswith(_PROBE) else _WATCHED.get(kind, ()),
+        kind in POOL_KINDS,
+    )
+    generation = parsed(metadata("generation", b"")).number_value if is_pool else None
     return (
         kind,
         metadata("name", b""),
@@ -112,15 +107,16 @@ def _raw(fields: Message) -> Raw:
         canonical(metadata("labels", b"")),
         canonical(metadata("annotations", b"")),
         metadata("deletionTimestamp", b""),
-        *_health(_inner(fields, "status").get("conditions", b"")),
-        [_at(fields, *path) for path in paths] if paths else [],
+        _health(_inner(fields, "status").get("conditions", b""), generation),
+        [(path, _at(fields, *path.split("."))) for path in paths],
         # A pool is rendered from its record, and providers write into its spec.
-        b"" if kind in POOL_KINDS else canonical(fields.get("spec", _NO_FIELD).SerializeToString()),
+        b"" if is_pool else canonical(fields.get("spec", _NO_FIELD).SerializeToString()),
     )
 
 
-def _health(conditions: bytes) -> tuple[bool, str]:
-    ready, failures = False, {}
+def _health(conditions: bytes, generation: float | None) -> Raw:
+    """The fields of `Health`, in order."""
+    ready, failures, spec_is_read = False, {}, None
     for condition in parsed(conditions).list_value.values[:]:
         get = condition.struct_value.fields.get
         kind, state = get("type", _NO_VALUE).string_value, get("status", _NO_VALUE).string_value
@@ -128,8 +124,12 @@ def _health(conditions: bytes) -> tuple[bool, str]:
             ready = state == "True"
         elif state == "False" and kind in _FAILURES:
             said = get("message", _NO_VALUE).string_value or get("reason", _NO_VALUE).string_value
-            failures[kind] = said or f"not {kind}"
-    return ready, failures[min(failures)] if failures else ""
+            since = get("lastTransitionTime", _NO_VALUE).string_value
+            failures[kind] = said or f"not {kind}", since
+        if generation and kind == "Synced" and (seen := get("observedGeneration")):
+            spec_is_read = seen.number_value >= generation and state == "True"
+    failure, since = failures[min(failures)] if failures else ("", "")
+    return ready, failure, since, "LastAsyncOperation" in failures, spec_is_read
 
 
 def _at(fields: Message, first: str, second: str, *rest: str) -> bytes:

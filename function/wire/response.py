@@ -1,40 +1,36 @@
-"""Write a Plan as the bytes of a response, and join those to what a request passes through."""
+"""Write a Result as the bytes of a response, and join those to what a request passes through."""
 
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
 
-from function import limits
-from function.plan import Lookup, Plan
-from function.problems import Problem, Severity, errors
+from function.core import limits
+from function.core.events import events
+from function.core.keys import PoolKey
+from function.core.problems import Problem, errors
+from function.core.result import Result
+from function.core.snapshot import Lookup, Snapshot
 from function.wire.request import ASKED
 from function.wire.shallow import Message, Response
 from function.wire.structs import fill
 
-_SEVERITIES = {
-    # Only a fatal result stops a reconcile, and an error withholds no more than it affects.
-    Severity.ERROR: fnv1.SEVERITY_WARNING,
-    Severity.WARNING: fnv1.SEVERITY_WARNING,
-    Severity.NOTICE: fnv1.SEVERITY_NORMAL,
-}
 
-
-def encode(plan: Plan, *, legacy_caller: bool) -> bytes:
+def encode(result: Result, *, legacy_caller: bool) -> bytes:
     response = fnv1.RunFunctionResponse()
-    response.meta.ttl.seconds = plan.ttl_seconds
-    for key, lookup in plan.lookups.items():
+    response.meta.ttl.seconds = result.ttl_seconds
+    for key, lookup in result.lookups.items():
         _select(response.requirements.resources[key], lookup)
         if legacy_caller:
             _select(response.requirements.extra_resources[key], lookup)
-    for condition in plan.conditions:
+    for condition in result.conditions:
         response.conditions.add(
             type=condition.type,
             status=fnv1.STATUS_CONDITION_TRUE if condition.holds else fnv1.STATUS_CONDITION_FALSE,
             reason=condition.reason,
             message=condition.message or None,
         )
-    if plan.fatal:
-        _fail(response, errors(plan.problems))
+    if result.fatal:
+        _fail(response, errors(result.problems))
     else:
-        _desire(response, plan)
+        _desire(response, result)
     # Sorted, because a 1.x caller compares requirements that it does not know byte for byte.
     return response.SerializeToString(deterministic=True)
 
@@ -56,25 +52,37 @@ def _fail(response: fnv1.RunFunctionResponse, problems: list[Problem]) -> None:
     response.results.add(severity=fnv1.SEVERITY_FATAL, reason=shown[0].reason, message=message)
 
 
-def _desire(response: fnv1.RunFunctionResponse, plan: Plan) -> None:
+def _desire(response: fnv1.RunFunctionResponse, result: Result) -> None:
     desired = response.desired
-    for key, body in plan.resources.items():
+    for key, body in result.resources.items():
         resource = desired.resources[key]
         fill(resource.resource, body)
-        resource.ready = fnv1.READY_TRUE if key in plan.ready else fnv1.READY_FALSE
-    if plan.status:
-        fill(desired.composite.resource, {"status": plan.status})
-    if plan.withheld:  # Else Crossplane would call an XR with nothing composed Ready.
+        resource.ready = fnv1.READY_TRUE if result.readiness.get(key) else fnv1.READY_FALSE
+    if result.status:
+        status = result.status.model_dump(by_alias=True, exclude_none=True)
+        fill(desired.composite.resource, {"status": status})
+    if result.withheld:  # Else Crossplane would call an XR with nothing composed Ready.
         desired.composite.ready = fnv1.READY_FALSE
-    if plan.unanswered:
-        response.context.update({ASKED: sorted(plan.unanswered)})
-    for problem in plan.problems[: limits.RESULTS]:
-        severity = _SEVERITIES[problem.severity]
-        response.results.add(severity=severity, reason=problem.reason, message=str(problem))
+    if result.unanswered:
+        response.context.update({ASKED: sorted(result.unanswered)})
+    for event in events(result):
+        severity = fnv1.SEVERITY_WARNING if event.is_warning else fnv1.SEVERITY_NORMAL
+        response.results.add(severity=severity, reason=event.reason, message=event.message)
 
 
-def respond(request: Message, encoded: bytes) -> Message:
+def not_passed_through(snapshot: Snapshot, result: Result) -> tuple[str, ...]:
+    """Keys of ours that an earlier step composes too. What it put there would be applied in place
+    of a resource that we delete, or become a pool with no record.
+    """
+    deleted = {deletion.key for deletion in result.deletions}
+    ours = (key for key in snapshot.earlier_steps if isinstance(key, PoolKey) or key in deleted)
+    return () if result.fatal else tuple(ours)
+
+
+def respond(request: Message, encoded: bytes, dropped: tuple[str, ...] = ()) -> Message:
     response = Response(desired=request.desired, context=request.context)
+    for key in dropped:
+        del response.desired.resources[key]
     response.context.fields.pop(ASKED, None)
     response.MergeFromString(encoded)
     response.meta.tag = request.meta.tag

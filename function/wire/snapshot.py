@@ -2,27 +2,35 @@
 
 from functools import partial
 
-from function import names
-from function.clouds import WATCHED
-from function.plan import Json, Kind, Observed, Snapshot
+from function.core import keys, names
+from function.core.objects import Json, Kind
+from function.core.snapshot import Health, Observed, Snapshot
 from function.wire.request import Extract, Raw
 from function.wire.structs import parsed, read
 
-_ANNOTATIONS = (names.RECORD, names.RENDERED_FOR, names.SPEC_DIGEST, names.EXTERNAL_NAME)
+_ANNOTATIONS = (
+    names.RECORD,
+    names.RENDERED_FOR,
+    names.SPEC_DIGEST,
+    names.ORPHANED,
+    names.EXTERNAL_NAME,
+    names.KEY_ANNOTATION,
+)
 
 
-def decode(given: Extract) -> Snapshot:
+def decode(given: Extract, now: float) -> Snapshot:
     asked = read(given.asked)
     return Snapshot(
         kind=Kind(*given.kind),
         name=text(given.name),
         spec=None if given.spec is None else {name: read(data) for name, data in given.spec},
         function_input={name: read(data) for name, data in given.function_input},
-        generations={name: int(number) for name, number in given.generations if 1 <= number < 1e8},
-        observed={key: _observed(raw) for key, raw in given.observed},
-        earlier_steps=frozenset(given.earlier_steps),
+        last_status={name: read(data) for name, data in given.last_status},
+        observed={keys.parse(key): _observed(raw) for key, raw in given.observed},
+        earlier_steps=frozenset(map(keys.parse, given.earlier_steps)),
         found={key: tuple(map(_observed, items)) for key, items in given.found},
         asked=frozenset(map(str, asked if isinstance(asked, list) else ())),
+        now=now,
     )
 
 
@@ -41,8 +49,8 @@ def _strings(data: bytes) -> dict[str, str]:
 
 
 def _observed(raw: Raw) -> Observed:
-    kind, name, namespace, labels, annotations, deleted, ready, failure, watched, spec = raw
-    values = zip(WATCHED.get(kind, ()), map(read, watched), strict=True)
+    kind, name, namespace, labels, annotations, deleted, health, watched, spec = raw
+    values = ((path, read(data)) for path, data in watched)
     return Observed(
         Kind(*kind),
         text(name),
@@ -50,8 +58,7 @@ def _observed(raw: Raw) -> Observed:
         _strings(labels),
         {key: value for key, value in _strings(annotations).items() if key in _ANNOTATIONS},
         bool(deleted and text(deleted)),
-        ready,
-        failure,
+        Health(*health),
         {path: value for path, value in values if value is not None},
         partial(_mapping, spec),
     )

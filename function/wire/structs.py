@@ -5,8 +5,8 @@ from typing import Any
 from google.protobuf.message import DecodeError
 from google.protobuf.struct_pb2 import Struct, Value
 
-from function.limits import EXACT_INTEGER
-from function.plan import Json
+from function.core.limits import EXACT_INTEGER
+from function.core.objects import Json
 
 # Not None, which would read as a field that the user has removed.
 _TOO_DEEP = Value(string_value="(nested too deeply to read)")

@@ -41,3 +41,16 @@ spec:
             maxLength: 24
             pattern: ^([0-9]{1,5}[hms])+$
             default: 60s
+          deletionPolicy:
+            description: The deletion policy of every cluster that sets none of its own.
+            type: string
+            enum:
+            - Protect
+            - Orphan
+            - Delete
+          probeImage:
+            description: The image of the pods that count a pool's nodes. It only has to keep running.
+            type: string
+            maxLength: 512
+            pattern: ^[-A-Za-z0-9_./:@]+$
+            default: registry.k8s.io/pause:3.10

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from function import limits
+from function.core import limits
 from tests.rig.cli import errors_in, run
 from tests.rig.files import parsed
 from tests.rig.programs import ROOT

@@ -1,6 +1,7 @@
 """Running pools to start a test from, and the edits that tests make to them."""
 
 import json
+import re
 
 import pytest
 
@@ -73,7 +74,7 @@ def reasons_for_deleting(plane, key):
     return [
         event.reason
         for event in plane.events
-        if event.message.startswith(("Deleting", "Leaving")) and key in event.message
+        if re.search(rf"(Deleting|Leaving|,) {re.escape(key)}[:,]", event.message)
     ]
 
 

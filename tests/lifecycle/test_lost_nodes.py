@@ -382,7 +382,7 @@ def test_17_a_replacement_on_a_full_reservation_offers_to_delete_first(provider)
         plane.set(f"{block}.diskSizeGb", 200, "InferenceClass/small")
     plane.settle()
     approve(plane)
-    stalled = plane.settle().problem("ReplacementStalled")
+    stalled = plane.wait(65).problem("ReplacementStalled")
     assert "0 of the 4 nodes" in stalled
     assert token(plane) in stalled
 

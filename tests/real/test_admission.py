@@ -7,7 +7,7 @@ import pytest
 
 from function.api.inference_class import ClassSpec
 from function.api.parse import parse
-from function.problems import At
+from function.core.problems import At
 from tests.real.classes import generated_classes
 from tests.rig.files import EXAMPLES, documents
 from tests.rig.kube import ApiError, cluster, where

@@ -110,7 +110,9 @@ class Plane:
         if not reply.fatal:
             dropped = sorted(self.composed.keys() - reply.resources.keys())
             for body in [self.composed.pop(key) for key in dropped]:
-                assert not self._usages_of(body), f"{key_of(body)} is in use, so the reconcile fails"
+                assert not self._usages_of(body), (
+                    f"{key_of(body)} is in use, so the reconcile fails"
+                )
                 self.on_drop(body)
                 self._delete(put(body, COMPOSITE_LABEL, None))
             for key, body in reply.resources.items():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from function.core.problems import Problem, Reason
 from function.dra.dialects.charts import Chart, Install
 from function.dra.dialects.dialect import (
     PCI_KEYS,
@@ -14,7 +15,6 @@ from function.dra.dialects.dialect import (
     Tests,
     Variant,
 )
-from function.problems import Problem, Reason
 from function.selectors.device import Device
 from function.selectors.quantity import Quantity
 from function.selectors.semver import Version

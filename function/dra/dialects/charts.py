@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from function.core.objects import Json
 from function.hardware.catalogue import MachineType
-from function.plan import Json
 
 
 @dataclass(frozen=True, slots=True)

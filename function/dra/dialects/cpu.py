@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from function.api.devices import DeviceRequest
+from function.core.objects import Json
+from function.core.problems import At, Problem, Reason
 from function.dra.dialects.charts import Chart, Install
 from function.dra.dialects.dialect import (
     CONSUMABLE_CAPACITY,
@@ -16,8 +18,6 @@ from function.dra.dialects.dialect import (
 )
 from function.hardware.catalogue import MachineType
 from function.hardware.checks import mismatch
-from function.plan import Json
-from function.problems import At, Problem, Reason
 from function.selectors.quantity import Quantity
 
 CORES = "dra.cpu/cpu"

@@ -6,11 +6,11 @@ from enum import Enum
 from functools import cached_property
 
 from function.api.devices import AttributeValue, DeviceRequest, DeviceSpec, Share
+from function.core.objects import Json
+from function.core.problems import At, Problem, Reason
 from function.dra.dialects.charts import Chart, Install
 from function.hardware.catalogue import Gpu, MachineType
 from function.hardware.identify import Card, identify
-from function.plan import Json
-from function.problems import At, Problem, Reason
 from function.selectors.device import Attribute, Device
 from function.selectors.quantity import Quantity
 from function.selectors.semver import Version

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from function.core.problems import Problem
 from function.dra.dialects.charts import Chart, Install
 from function.dra.dialects.dialect import Dialect, Entry, Published, Tests, Variant
 from function.hardware.checks import mismatch
-from function.problems import Problem
 
 EFA_CLASS = "efa.networking.k8s.aws"
 _EFA = {"dra.net/pciDevice": "Elastic Fabric Adapter (EFA)"}

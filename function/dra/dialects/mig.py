@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from function.core.objects import Json
+from function.core.problems import At, Problem, Reason, listed
 from function.dra.dialects.dialect import Counters, Entry, Variant, unsupported
 from function.hardware.catalogue import Partition, catalogue
 from function.hardware.checks import mismatch
-from function.plan import Json
-from function.problems import At, Problem, Reason, listed
 from function.selectors.quantity import Quantity
 from function.selectors.semver import Version
 

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from function.api.devices import DeviceRequest, Share
+from function.core.limits import MIB
+from function.core.objects import Json
+from function.core.problems import At, Problem, Reason
 from function.dra.dialects import mig
 from function.dra.dialects.charts import Chart, Install
 from function.dra.dialects.dialect import (
@@ -18,9 +21,6 @@ from function.dra.dialects.dialect import (
     Variant,
     unsupported,
 )
-from function.limits import MIB
-from function.plan import Json
-from function.problems import At, Problem, Reason
 from function.selectors.device import Device
 from function.selectors.quantity import Quantity
 from function.selectors.semver import Version

@@ -4,17 +4,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from function.api.cluster_source import CloudCluster
-from function.api.inference_class import Provisioning
+from function.api.inference_class import Machine, Provisioning
 from function.api.inference_cluster import NodePool
-from function.clouds import marks
-from function.clouds.cloud import Cloud, Order
-from function.clouds.pool import Pool
-from function.compose import pool_checks
-from function.compose.classes import Reviewed, forgiving
-from function.compose.references import References
+from function.clouds import labels_taints
+from function.clouds.cloud import AnyCloud, CloudInput
+from function.clouds.facts import Feature
+from function.core.objects import Json
+from function.core.problems import At, Problem, Reason, Severity, errors, quoted
 from function.dra.sites import Site
-from function.plan import Json
-from function.problems import At, Problem, Reason, Severity, errors, quoted
+from function.hardware.checks import misspelling_of
+from function.pools import checks
+from function.pools.changes import differences
+from function.pools.classes import Reviewed, forgiving
+from function.pools.model import Pool
+from function.pools.observe import History
+from function.pools.references import References
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +26,8 @@ class Resolved:
     pool: Pool | None
     """None if any problem is an error."""
     problems: list[Problem]
+    misspelt_machine: str = ""
+    """The known machine that the class's looks like a misspelling of, if any."""
 
 
 def find_class(
@@ -48,14 +54,15 @@ def vendor_of(site: Site, fallback: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Resolver:
-    cloud: Cloud
+    cloud: AnyCloud
     cluster: CloudCluster
     references: References
 
-    def resolve(self, entry: NodePool, running: list[Pool], at: At) -> Resolved:
+    def resolve(self, entry: NodePool, history: History, at: At) -> Resolved:
+        running = [generation.pool for generation in history.live]
         reviewed, problems = find_class(entry, self.references, at)
-        problems += pool_checks.check_entry(entry, at)
-        problems += pool_checks.check_features(entry, self.cloud, at)
+        problems += checks.check_entry(entry, at)
+        problems += checks.check_features(entry, self.cloud, at)
         reservation, refusals = self._reservation(entry, at)
         problems += refusals
         provisioning = reviewed.spec.provisioning if reviewed and reviewed.spec else None
@@ -65,20 +72,24 @@ class Resolver:
         if blocking or not (reviewed and reviewed.site and provisioning):
             return Resolved(None, blame_class(entry, problems, at))
 
-        order = Order(self.cluster, provisioning.block, entry, reservation)
-        pool = self._pool(order, reviewed, provisioning, running)
-        problems += pool_checks.check_pool(pool, order, self.cloud, reviewed, at)
-        problems += self.cloud.check(pool, order, at)
+        given = CloudInput(self.cluster, provisioning.block, entry, reservation)
+        pool = self._pool(given, reviewed, provisioning, history)
+        problems += checks.check_pool(pool, given.fabric.type, self.cloud, reviewed, at)
+        problems += self.cloud.check(pool, given, at)
         # What has been running is right, whatever a newer catalogue says of it.
-        proven = any((old.recipe, old.devices) == (pool.recipe, pool.devices) for old in running)
+        proven = any(
+            old.devices == pool.devices and not differences(self.cloud, old, pool)
+            for old in running
+        )
         if proven or (reviewed.spec and reviewed.spec.hardware_check == "Warn"):
             problems = forgiving(problems)
-        return Resolved(None if errors(problems) else pool, blame_class(entry, problems, at))
+        meant = "" if reviewed.machine else misspelling_of(pool.cloud, pool.machine)
+        return Resolved(None if errors(problems) else pool, blame_class(entry, problems, at), meant)
 
     def _check_provider(
         self, entry: NodePool, provisioning: Provisioning | None, at: At
     ) -> Iterator[Problem]:
-        source = self.cloud.source
+        source = self.cloud.facts.source
         if provisioning and provisioning.provider == source:
             return
         what = f"is for {provisioning.provider}" if provisioning else "has no provisioning"
@@ -88,7 +99,8 @@ class Resolver:
 
     def _reservation(self, entry: NodePool, at: At) -> tuple[Json, list[Problem]]:
         if block := entry.capacity_block:
-            return self.cloud.capacity_block(self.cluster, block.capacity_reservation_id, at)
+            offered = Feature.CAPACITY_BLOCKS in self.cloud.facts.features
+            return block.as_reservation(self.cluster) if offered else {}, []
         if not entry.reservation_ref:
             return {}, []
         name, field = entry.reservation_ref.name, at / "reservationRef" / "name"
@@ -96,31 +108,41 @@ class Resolver:
         if spec is None:
             message, fix = f"there is no valid CapacityReservation {quoted(name)}", "create it"
             return {}, [*problems, field.error(Reason.RESERVATION_NOT_FOUND, message, fix)]
-        if spec.provider != self.cloud.source:
-            message, fix = f"{name} is on {spec.provider}", f"use one on {self.cloud.source}"
+        if spec.provider != self.cloud.facts.source:
+            message, fix = f"{name} is on {spec.provider}", f"use one on {self.cloud.facts.source}"
             return {}, [field.error(Reason.RESERVATION_MISMATCH, message, fix)]
-        return spec.identity, list(pool_checks.check_reserved_zones(entry, spec.zones, at))
+        return spec.identity, list(checks.check_reserved_zones(entry, spec.zones, at))
 
     def _pool(
-        self, order: Order, reviewed: Reviewed, provisioning: Provisioning, running: list[Pool]
+        self,
+        given: CloudInput[CloudCluster, Machine],
+        reviewed: Reviewed,
+        provisioning: Provisioning,
+        history: History,
     ) -> Pool:
-        entry, block, machine = order.entry, provisioning.block, reviewed.machine
+        entry, block, machine = given.entry, provisioning.block, reviewed.machine
         entries = reviewed.site.entries if reviewed.site else ()
         # A catalogue that has changed its mind must not look like an edit.
-        same = [old for old in running if old.machine == block.catalogue_name]
+        same = [g.pool for g in history.live if g.pool.machine == block.catalogue_name]
         known = same[-1] if same else machine
         vendor = ""
         if block.accelerator and reviewed.site:
             by_name = block.accelerator.type.partition("-")[0].lower()
-            guess = by_name if by_name in (marks.NVIDIA, marks.AMD) else marks.OTHER_VENDOR
+            guess = (
+                by_name
+                if by_name in (labels_taints.NVIDIA, labels_taints.AMD)
+                else labels_taints.OTHER_VENDOR
+            )
             vendor = vendor_of(reviewed.site, (known and known.vendor) or guess)
         declared = sum(e.spec.count for e in entries if e.dialect.fabric(e))
-        least, most = pool_checks.bounds(entry)
+        least, most = checks.bounds(entry)
         return Pool(
-            version=1,
-            cloud=self.cloud.source,
+            id=history.id,
+            original_name=entry.name,
+            cloud=self.cloud.facts.source,
             cluster=self.cluster.identity,
             name=entry.name,
+            previous_name=entry.previous_name,
             class_name=entry.class_name,
             devices=[e.spec for e in entries],
             accelerator=block.accelerator,
@@ -130,9 +152,9 @@ class Resolver:
             disk_size_gb=getattr(block, "disk_size_gb", None),
             zones=entry.zones or [],
             spot=entry.capacity_type == "Spot",
-            reservation=order.reservation,
+            reservation=given.reservation,
             reservation_name=entry.reservation_name,
-            settings=self.cloud.settings(order),
+            settings=self.cloud.settings(given).model_dump(by_alias=True, exclude_defaults=True),
             credentials=self.cluster.credentials,
             node_count=entry.node_count,
             min_nodes=least,

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterable
 
-from function import names
 from function.api.inference_cluster import Taint
-from function.clouds.pool import Pool
-from function.plan import Json
+from function.core import names
+from function.core.objects import Json
+from function.pools.model import Pool
 
 NVIDIA, AMD, OTHER_VENDOR = "nvidia", "amd", "other"
 _TAINT_KEYS = {NVIDIA: "nvidia.com/gpu", AMD: "amd.com/gpu", "": names.CPU_LABEL}
 
 
-def labels(pool: Pool) -> dict[str, str]:
-    own = {names.POOL_LABEL: pool.name}
+def labels(pool: Pool, name: str) -> dict[str, str]:
+    own = {names.POOL_LABEL: name}
     if pool.accelerator is None:
         return own | {names.CPU_LABEL: "true"}
     own[names.GPU_LABEL] = pool.accelerator.type

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from function import limits
 from function.api import text
 from function.api.base import CLOUDS
 from function.api.inference_class import ClassSpec, Provisioning
 from function.api.parse import parse_spec
+from function.core import limits
+from function.core.names import canonical_json
+from function.core.problems import At, Problem, Reason, errors, quoted
 from function.dra.checks import check_site, check_spelling
 from function.dra.dialects.dialect import Entry
 from function.dra.matching import Budget, OverBudgetError, over_budget, refusals, try_device
@@ -18,8 +20,6 @@ from function.dra.node import specimens_of
 from function.dra.sites import Site, entries_of
 from function.hardware.catalogue import MachineType
 from function.hardware.checks import check_card, check_machine, machine_for, mismatch
-from function.names import canonical_json
-from function.problems import At, Problem, Reason, errors, quoted
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from function import names
 from function.api import text
 from function.api.inference_cluster import NodePool
-from function.clouds.cloud import Cloud, Feature, Order
-from function.clouds.pool import Pool
-from function.compose.classes import Reviewed
+from function.clouds.cloud import AnyCloud
+from function.clouds.facts import Feature
+from function.core import names
+from function.core.problems import At, Problem, Reason, listed, quoted
 from function.hardware.checks import mismatch
-from function.problems import At, Problem, Reason, listed, quoted
+from function.pools.classes import Reviewed
+from function.pools.model import Pool
 
 
 def bounds(entry: NodePool) -> tuple[int, int]:
@@ -48,25 +49,26 @@ def features_used(entry: NodePool) -> dict[str, Feature]:
         "zones": entry.zones and Feature.ZONES,
         "capacityType": entry.capacity_type == "Spot" and Feature.SPOT,
         "reservationRef": entry.reservation_ref and Feature.RESERVATIONS,
+        "capacityBlock": entry.capacity_block and Feature.CAPACITY_BLOCKS,
         "tags": entry.tags and Feature.TAGS,
         "fabric": fabric != "None" and Feature(fabric),
     }
     return {field: feature for field, feature in asked.items() if isinstance(feature, Feature)}
 
 
-def check_features(entry: NodePool, cloud: Cloud, at: At) -> Iterator[Problem]:
+def check_features(entry: NodePool, cloud: AnyCloud, at: At) -> Iterator[Problem]:
     for field, feature in features_used(entry).items():
-        if feature not in cloud.features:
-            message = f"{cloud.source} pools have no {feature}"
+        if feature not in cloud.facts.features:
+            message = f"{cloud.facts.source} pools have no {feature}"
             yield (at / field).error(Reason.UNSUPPORTED, message, f"remove {field}")
     least, most = bounds(entry)
-    if least == 0 and Feature.EMPTY_POOLS not in cloud.features:
+    if least == 0 and Feature.EMPTY_POOLS not in cloud.facts.features:
         field = "minNodeCount" if entry.node_count else "nodeCount"
-        message = f"a {cloud.source} pool cannot have zero nodes"
+        message = f"a {cloud.facts.source} pool cannot have zero nodes"
         yield (at / field).error(Reason.UNSUPPORTED, message, "use 1 or more")
-    if most > cloud.most_nodes:
+    if most > cloud.facts.most_nodes:
         field = "maxNodeCount" if entry.max_node_count else "nodeCount"
-        message = f"a {cloud.source} pool may have {cloud.most_nodes} nodes"
+        message = f"a {cloud.facts.source} pool may have {cloud.facts.most_nodes} nodes"
         yield (at / field).error(Reason.LIMIT_EXCEEDED, message, "split it into several pools")
     if entry.capacity_type == "Spot" and (entry.reservation_ref or entry.capacity_block):
         message, fix = "spot nodes cannot use a reservation", "remove one of the two"
@@ -81,24 +83,26 @@ def check_reserved_zones(entry: NodePool, reserved: list[str], at: At) -> Iterat
 
 
 def check_pool(
-    pool: Pool, order: Order, cloud: Cloud, reviewed: Reviewed, at: At
+    pool: Pool, fabric: str, cloud: AnyCloud, reviewed: Reviewed, at: At
 ) -> Iterator[Problem]:
-    yield from _check_marks(pool, cloud, at)
-    yield from _check_fabric(order.fabric.type, reviewed, at / "fabric")
+    yield from _check_labels_and_taints(pool, cloud, at)
+    yield from _check_fabric(fabric, reviewed, at / "fabric")
     if pool.min_nodes == pool.max_nodes:
         return
-    if Feature.AUTOSCALER not in cloud.features:
-        message = f"{cloud.source} does not scale a pool by itself"
+    if Feature.AUTOSCALER not in cloud.facts.features:
+        message = f"{cloud.facts.source} does not scale a pool by itself"
         fix = "run cluster-autoscaler in the cluster, or remove maxNodeCount"
         yield (at / "maxNodeCount").warning(Reason.AUTOSCALER_REQUIRED, message, fix)
-    if pool.min_nodes == 0 and not cloud.wakes_from_zero(pool):
-        message = f"on {cloud.source} a pending DRA claim does not wake this pool from zero nodes"
+    if pool.min_nodes == 0 and not cloud.facts.wakes_from_zero(pool):
+        message = (
+            f"on {cloud.facts.source} a pending DRA claim does not wake this pool from zero nodes"
+        )
         fix = "set minNodeCount: 1"
         yield (at / "minNodeCount").warning(Reason.CANNOT_WAKE_FROM_ZERO, message, fix)
 
 
-def _check_marks(pool: Pool, cloud: Cloud, at: At) -> Iterator[Problem]:
-    own = cloud.own_labels(pool)
+def _check_labels_and_taints(pool: Pool, cloud: AnyCloud, at: At) -> Iterator[Problem]:
+    own = cloud.node_labels(pool.but(labels={}))
     for key, value in pool.labels.items():
         if own.get(key, value) != value or (key.startswith(f"{names.DOMAIN}/") and key not in own):
             message, fix = "this label is the function's to set", "use another key"

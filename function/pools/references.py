@@ -1,27 +1,27 @@
-"""The classes and reservations that a cluster's pools name."""
+"""The classes and reservations that a cluster's pools name, and what may not be deleted."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from function import limits, names
 from function.api.base import CAPACITY_RESERVATION, INFERENCE_CLASS
 from function.api.inference_cluster import NodePool
 from function.api.parse import parse_spec
 from function.api.reservation import ReservationSpec
 from function.api.text import is_subdomain
-from function.clouds.pool import Pool
-from function.compose.classes import Reviewed, review
-from function.compose.lifecycle import reference
+from function.core import limits, names
+from function.core.keys import ProtectKey
+from function.core.objects import CLUSTER_USAGE, Kind, reference
+from function.core.problems import At, Problem, listed
+from function.core.result import Resource
+from function.core.snapshot import Lookup, Observed, Snapshot
 from function.dra.matching import Budget, over_budget
-from function.plan import Kind, Lookup, Observed, Resource, Snapshot
-from function.problems import At, Problem
-
-CLUSTER_USAGE = Kind("protection.crossplane.io/v1beta1", "ClusterUsage")
+from function.pools.classes import Reviewed, review
+from function.pools.model import Pool
 
 
 def _key(kind: Kind, name: str) -> str:
-    return names.manifest_key(kind.kind, name)
+    return f"{kind.kind.lower()}/{name}"
 
 
 def _uses(pools: Iterable[NodePool | Pool]) -> dict[tuple[Kind, str], set[str]]:
@@ -66,7 +66,7 @@ class References:
         """A ClusterUsage for each that exists, so that it cannot be deleted from under a pool."""
         cluster = self.snapshot.name
         for (kind, name), users in _uses(pools).items():
-            key = f"protect/{_key(kind, name)}"
+            key = ProtectKey(kind.kind, name)
             if self._found(kind, name) or key in self.snapshot.observed:
                 spec = {
                     "of": reference(kind.named(name)),
@@ -75,3 +75,15 @@ class References:
                 }
                 body = CLUSTER_USAGE.named(names.object_name(cluster, key), spec=spec)
                 yield Resource(key, body, pools=tuple(sorted(users)))
+
+    def cluster_protection(self, protected: list[str]) -> Iterator[Resource]:
+        """A ClusterUsage that refuses the XR's own deletion, while it has a protected pool.
+
+        That deletion is not replayed: lifting the protection later must not delete the cluster.
+        """
+        kind, cluster = self.snapshot.kind, self.snapshot.name
+        if protected:
+            key = ProtectKey(kind.kind, cluster)
+            reason = f"the deletionPolicy of {listed(sorted(protected))} is Protect"
+            spec = {"of": reference(kind.named(cluster)), "reason": reason}
+            yield Resource(key, CLUSTER_USAGE.named(names.object_name(cluster, key), spec=spec))
