@@ -13,6 +13,7 @@ from tests.sim.wire import request_for
 
 # Each is overwritten with text of its own length, so that a request is varied without encoding it.
 CLUSTER, VERSION, TIME = "fleet-zzzzzzz", "rv:#######", "2026-01-01T00:00:00Z"
+MADE = "2025-12-01T00:00:00Z"
 DESCRIPTION = "about:####"
 _SERIAL = count(1)
 
@@ -54,7 +55,6 @@ def _as_stored(body):
         condition |= {
             "lastTransitionTime": TIME,
             "reason": "ReconcileSuccess",
-            "observedGeneration": 1,
         }
     uid = "11111111-2222-3333-4444-555555555555"
     owner = {"apiVersion": "modelplane.ai/v1alpha1", "kind": "InferenceCluster", "name": CLUSTER}
@@ -79,7 +79,7 @@ def _as_stored(body):
             ("provider", {"status": body.get("status", {})}),
         )
     ]
-    metadata |= {"uid": uid, "resourceVersion": VERSION, "creationTimestamp": TIME, "generation": 1}
+    metadata |= {"uid": uid, "resourceVersion": VERSION, "creationTimestamp": MADE}
     metadata["finalizers"] = ["finalizer.managedresource.crossplane.io"]
 
 

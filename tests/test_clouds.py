@@ -1,35 +1,33 @@
-"""The suite that every cloud passes."""
+"""The suite that every cloud passes. tests/lifecycle plays the life of a pool on each, too."""
 
 import re
 
 import pytest
 
 from function.clouds import CLOUDS
-from tests.sim.build import fleet, pool
+from function.clouds.facts import Feature
+from function.pools.changes import declarations, declared_for
+from function.pools.model import OURS, Change, Pool
+from tests.lifecycle.pools import (
+    CREATE_FIRST,
+    ENTRY,
+    OLD,
+    edit,
+    grown,
+    nodes,
+    phase,
+    record,
+    running,
+)
+from tests.sim.build import class_of, fleet, pool, xr
 from tests.sim.clouds import PROVIDERS
 from tests.sim.paths import get
 from tests.sim.plane import Plane
-
-OLD, NEW, THIRD = "pool/gpu/1", "pool/gpu/2", "pool/gpu/3"
-ENTRY = "spec.nodePools[gpu]"
 
 
 @pytest.fixture(params=PROVIDERS, ids=lambda provider: provider.source)
 def provider(request):
     return request.param
-
-
-def running(provider, **fields):
-    plane = Plane(*fleet(provider, pool(provider, **fields)))
-    assert plane.settle().ready
-    return plane
-
-
-def autoscaled(provider, policy):
-    """Grown from one node to three."""
-    plane = running(provider, maxNodeCount=6, replacement={"policy": policy})
-    plane.autoscale(OLD, 3)
-    return plane
 
 
 def test_the_suite_has_every_cloud():
@@ -68,7 +66,8 @@ def test_names_fit_the_cloud_and_differ_however_alike_the_pools_are(provider):
 def test_an_unnamed_cluster_is_found_by_label(provider):
     plane = Plane(*fleet(provider))
     plane.set(
-        f"spec.cluster.{provider.source.lower()}.{CLOUDS[provider.source].cluster_field}", None
+        f"spec.cluster.{provider.source.lower()}.{CLOUDS[provider.source].facts.cluster_field}",
+        None,
     )
     fields = plane.reconcile().resources[OLD]["spec"]["forProvider"]
     (selector,) = (v for k, v in fields.items() if k.endswith("Selector") and "subnet" not in k)
@@ -95,115 +94,212 @@ def test_counts_labels_and_taints_change_in_place(provider):
 
 
 def test_an_autoscaler_is_never_fought(provider):
-    plane = autoscaled(provider, "Manual")
-    plane.set(f"{ENTRY}.maxNodeCount", 8)
+    plane = grown(provider, 3)
+    edit(plane, maxNodeCount=10)
     plane.settle()
-    assert plane.nodes(OLD) == 3
     assert get(plane.pools[OLD], f"spec.forProvider.{provider.size}") is None
-
-
-def test_a_new_machine_waits_for_approval_while_the_pool_stays_scalable(provider):
-    plane = running(provider)
-    plane.set(f"{ENTRY}.className", "large")
-    plane.set(f"{ENTRY}.nodeCount", 2)
-    reply = plane.settle()
-    assert (list(plane.pools), plane.nodes(OLD)) == ([OLD], 2)
-    assert reply.status["deviceClassNames"] == ["small"]
-    assert "ReplacementNeedsApproval" in reply.reasons
-    replacement = plane.status_of("gpu")["replacement"]
-    assert 'machine: "{}" -> "{}"'.format(*provider.machines) in replacement["changes"]
-
-    plane.set(f"{ENTRY}.replacement.approve", replacement["token"])
-    assert plane.settle().status["deviceClassNames"] == ["large"]
-    assert (list(plane.pools), plane.nodes(NEW)) == ([NEW], 2)
-
-
-def test_a_token_approves_one_change_once(provider):
-    plane = running(provider)
-    plane.set(f"{ENTRY}.className", "large")
-    plane.settle()
-    plane.set(f"{ENTRY}.replacement.approve", plane.status_of("gpu")["replacement"]["token"])
-    plane.settle()
-    plane.set(f"{ENTRY}.className", "small")
-    plane.settle()
-    assert (list(plane.pools), plane.status_of("gpu")["phase"]) == ([NEW], "AwaitingApproval")
-
-
-def test_create_first_releases_the_old_only_when_the_new_has_its_nodes(provider):
-    plane = autoscaled(provider, "CreateFirst")
-    plane.set(f"{ENTRY}.className", "large")
-    plane.reconcile()
-    plane.provide()
-    assert plane.nodes(NEW) == 3
-
-    plane.autoscale(NEW, 2)
-    assert plane.reconcile().status["deviceClassNames"] == ["large", "small"]
-    assert list(plane.pools) == [OLD, NEW]
-
-    plane.autoscale(NEW, 3)
-    plane.settle()
-    assert (list(plane.pools), plane.nodes(NEW)) == ([NEW], 3)
-    assert "modelplane.ai/pool" in str(plane.pools[NEW]["spec"])
-    assert plane.status_of("gpu")["minNodes"] == 1
-
-
-def test_a_stock_out_leaves_the_old_alone_and_shows_the_clouds_message(provider):
-    plane = autoscaled(provider, "CreateFirst")
-    before = plane.settle().resources[OLD]
-    plane.out_of_stock.add(NEW)
-    plane.set(f"{ENTRY}.className", "large")
-    assert plane.settle().resources[OLD] == before
-    assert plane.status_of("gpu")["error"] == "the zone is out of GPUs"
-
-    plane.set(f"{ENTRY}.className", "small")
-    assert plane.settle().ready
-    assert (list(plane.pools), plane.nodes(OLD)) == ([OLD], 3)
-
-
-def test_editing_again_midway_never_makes_a_third(provider):
-    plane = autoscaled(provider, "CreateFirst")
-    plane.out_of_stock.add(NEW)
-    plane.set(f"{ENTRY}.className", "large")
-    plane.settle()
-    other = CLOUDS[provider.source].machine_block(f"{provider.machines[1]}-next")
-    for field, value in other.items():
-        path = f"spec.provisioning.{provider.source.lower()}.{field}"
-        plane.set(path, value, "InferenceClass/large")
-    plane.settle(delete=False)
-    assert list(plane.pools) == [OLD]
-    plane.settle()
-    assert list(plane.pools) == [THIRD]
-
-
-def test_delete_first_waits_until_the_old_is_gone(provider):
-    plane = running(provider, replacement={"policy": "DeleteFirst"})
-    plane.set(f"{ENTRY}.className", "large")
-    waiting = plane.settle(delete=False)
-    assert (plane.pools, waiting.ready, waiting.ttl) == ({}, False, 5)
-    assert (plane.settle().ttl, list(plane.pools)) == (60, [NEW])
-
-
-def test_a_pool_added_again_does_not_take_the_dying_ones_name(provider):
-    plane = running(provider)
-    plane.set("spec.nodePools", None)
-    plane.settle(delete=False)
-    plane.set("spec.nodePools", [pool(provider)])
-    plane.settle(delete=False)
-    assert list(plane.pools) == [NEW]
+    plane.autoscale(OLD, 10)
+    assert plane.settle().settled
+    assert nodes(plane) == {OLD: 10}
 
 
 def test_a_missing_class_holds_the_pool_exactly_as_it_was(provider):
-    plane = autoscaled(provider, "DeleteFirst")
-    before = plane.settle().resources
+    plane = grown(provider, 3, replacement={"policy": "DeleteFirst"})
+    before = plane.reply.resources
     del plane.given["InferenceClass/small"]
     plane.restart()
     reply = plane.settle()
-    assert (reply.resources, reply.ready, plane.nodes(OLD)) == (before, False, 3)
+    assert (reply.resources, reply.ready, nodes(plane)) == (before, False, {OLD: 3})
 
 
 def test_a_pool_that_is_ready_but_not_synced_is_a_problem(provider):
     plane = running(provider)
     plane.fail(OLD, "quota exceeded", ready=True)
     reply = plane.reconcile()
-    assert (reply.ready, plane.status_of("gpu")["phase"]) == (False, "Failing")
-    assert any("quota exceeded" in problem["message"] for problem in reply.problems)
+    assert (reply.ready, phase(plane)) == (False, "Failing")
+    assert "quota exceeded" in reply.problem("ProviderError")
+
+
+# Every feature that a cloud declares reaches its provider, and every other is refused.
+
+RESERVATIONS = {
+    "GKE": {"zone": "us-central1-a", "name": "cr-0a"},
+    "EKS": {"region": "us-west-2", "type": "OnDemand", "id": "cr-0a"},
+    "AKS": {"id": "cr-0a"},
+    "Nebius": {"id": "cr-0a"},
+}
+FABRIC_MACHINES = {
+    "EKS": "p5.48xlarge",
+    "AKS": "Standard_ND96isr_H100_v5",
+    "Nebius": "gpu-h100-sxm/8gpu-128vcpu-1600gb",
+}
+OTHER_ZONE = {"GKE": "us-central1-f", "EKS": "us-west-2c", "AKS": "3"}
+
+
+def asking_for(feature, provider):
+    """The entry's fields, and text that only this feature puts in what the provider is sent."""
+    source, zone = provider.source, OTHER_ZONE.get(provider.source, "far-1")
+    infiniband = {"infiniband": {"fabric": "fabric-9"}} if source == "Nebius" else {}
+    return {
+        Feature.ZONES: ({"zones": [zone]}, f"'{zone}'"),
+        Feature.SPOT: ({"capacityType": "Spot"}, "'spot'|'preemptible'"),
+        Feature.RESERVATIONS: ({"reservationRef": {"name": "held"}}, "cr-0a"),
+        Feature.CAPACITY_BLOCKS: ({"capacityBlock": {"capacityReservationId": "cr-0b"}}, "cr-0b"),
+        Feature.TAGS: ({"tags": {"payer": "research"}}, "research"),
+        Feature.EFA: ({"fabric": {"type": "EFA"}}, "'efa-only'"),
+        # AKS has no setting for it: the size has it.
+        Feature.INFINIBAND: ({"fabric": {"type": "InfiniBand"} | infiniband}, "fabric-9|isr_H100"),
+        Feature.EMPTY_POOLS: ({"nodeCount": 0}, "(Count|Size)': 0"),
+    }[feature]
+
+
+def with_reservation(plane, provider):
+    source = provider.source if provider.source in RESERVATIONS else "GKE"
+    block = {"provider": source, source.lower(): RESERVATIONS[source]}
+    plane.given["CapacityReservation/held"] = xr("CapacityReservation", "held", **block)
+
+
+@pytest.mark.parametrize("feature", sorted(set(Feature) - {Feature.AUTOSCALER}), ids=str)
+def test_a_feature_is_rendered_if_it_is_declared_and_refused_if_not(provider, feature):
+    plane, (fields, evidence) = Plane(*fleet(provider)), asking_for(feature, provider)
+    with_reservation(plane, provider)
+
+    def sent():
+        specs = [body["spec"] for body in plane.composed.values() if body["kind"] != "Object"]
+        return re.search(evidence, str([spec.get("forProvider") for spec in specs]), re.IGNORECASE)
+
+    assert plane.reconcile()
+    assert not sent()
+    plane = Plane(*plane.given.values())
+    if "fabric" in fields and (machine := FABRIC_MACHINES.get(provider.source)):
+        plane.given["InferenceClass/small"] = class_of(provider.source, machine, "small")
+    edit(plane, **fields)
+    reply = plane.settle()
+    if feature in CLOUDS[provider.source].facts.features:
+        assert reply.ready
+        assert sent()
+    else:
+        assert "Unsupported" in reply.reasons
+        assert not plane.pools
+
+
+def test_an_autoscaler_is_turned_on_if_it_is_declared_and_asked_for_if_not(provider):
+    plane = running(provider, maxNodeCount=7)
+    declared = Feature.AUTOSCALER in CLOUDS[provider.source].facts.features
+    assert ("AutoscalerRequired" in plane.reply.reasons) != declared
+    assert plane.real(OLD).bounds == (1, 7) or not declared
+
+
+def test_its_facts_agree_with_its_provider(provider):
+    facts = CLOUDS[provider.source].facts
+    ours = (facts.node_label, facts.node_label_is_id, facts.chooses_id, facts.keeps_trying)
+    theirs = (
+        provider.node_label,
+        provider.labelled_by_id,
+        provider.chooses_id,
+        provider.keeps_trying,
+    )
+    assert (*ours, facts.relabels_nodes) == (*theirs, provider.relabels_nodes)
+
+
+# Every field has the kind of change that it declares.
+
+
+def test_every_field_of_the_record_is_declared_or_is_the_functions_own():
+    ours = {name for name, field in Pool.model_fields.items() if OURS in field.metadata}
+    assert sorted([*ours, *dict(declarations(Pool))]) == sorted(Pool.model_fields)
+    for cloud in CLOUDS.values():
+        declared = dict(declarations(cloud.settings_model))
+        assert list(declared) == list(cloud.settings_model.model_fields)
+        assert all(field.change is Change.NEW_NODES for field in declared.values())
+
+
+def edits_of(provider):
+    """By field of Pool or of the cloud's settings: an edit that changes it, as `class path`."""
+    name = provider.source.lower()
+    cluster, machine = f"spec.cluster.{name}", f"small spec.provisioning.{name}"
+    subnets = [{"id": "subnet-1", "zone": "us-west-2a"}]
+    reserved = {f"{ENTRY}.reservationRef": {"name": "held"}}
+    fabric = {"type": "InfiniBand", "infiniband": {"fabric": "fabric-9"}}
+    lenient = {"small spec.hardwareCheck": "Warn"}
+    return {
+        "machine": {f"{ENTRY}.className": "large"},
+        "architecture": {"small spec.provisioning.architecture": "arm64"} | lenient,
+        "disk_size_gb": {f"{machine}.diskSizeGb": 200},
+        "zones": {f"{ENTRY}.zones": [OTHER_ZONE.get(provider.source, "far-1")]},
+        "spot": {f"{ENTRY}.capacityType": "Spot"},
+        "reservation": reserved,
+        "class_name": {f"{ENTRY}.className": "twin"},
+        "devices": {"small spec.devices[gpu].attributes.brand": {"string": "Nvidia"}},
+        "node_count": {f"{ENTRY}.nodeCount": 3},
+        "min_nodes": {f"{ENTRY}.nodeCount": 3},
+        "max_nodes": {f"{ENTRY}.maxNodeCount": 4},
+        "autoscaled": {f"{ENTRY}.maxNodeCount": 4},
+        "name": {f"{ENTRY}.previousName": "gpu", f"{ENTRY}.name": "renamed"},
+        "previous_name": {f"{ENTRY}.previousName": "long-gone"},
+        "credentials": {f"{cluster}.credentials": {"name": "other"}},
+        "labels": {f"{ENTRY}.labels": {"team": "vision"}},
+        "taints": {f"{ENTRY}.taints": [{"key": "only", "value": "us", "effect": "NoSchedule"}]},
+        "tags": {f"{ENTRY}.tags": {"payer": "research"}},
+        "deletion_policy": {"spec.deletionPolicy": "Orphan"},
+        "has_own_policy": {f"{ENTRY}.deletionPolicy": "Delete"},
+        "service_account": {f"{cluster}.serviceAccount": "nodes@acme.example"},
+        "node_role_arn": {f"{cluster}.nodeRoleArn": "arn:aws:iam::1:role/nodes"},
+        "subnets": {f"{cluster}.subnets": subnets},
+        "security_group_ids": {f"{cluster}.securityGroupIds": ["sg-1"]} | reserved,
+        "subnet_id": {f"{cluster}.subnetId": "/subscriptions/s/subnets/nodes"},
+        "drivers_preset": {f"{machine}.driversPreset": "cuda12.8"},
+        "fabric": {f"{ENTRY}.fabric": {"type": "EFA"} if name == "eks" else fabric} | lenient,
+        "accelerator": {f"{machine}.accelerator.type": "nvidia-other"} | lenient,
+        "vendor": {
+            "small spec.devices[gpu]": {
+                "name": "gpu",
+                "driver": "gpu.amd.com",
+                "deviceClassName": "gpu.amd.com",
+            }
+        }
+        | lenient,
+        "reservation_name": reserved,
+    }
+
+
+def fields_to_edit():
+    for provider in PROVIDERS:
+        cloud = CLOUDS[provider.source]
+        declared = {**declared_for(cloud), **dict(declarations(cloud.settings_model))}
+        for name, field in declared.items():
+            if field.change is not Change.IDENTITY and name != "settings":
+                yield pytest.param(provider, name, field, id=f"{provider.source}-{name}")
+
+
+@pytest.mark.parametrize(("provider", "name", "declared"), list(fields_to_edit()))
+def test_an_edit_does_what_its_field_declares(provider, name, declared):
+    """The simulated provider refuses, or rebuilds nodes for, whatever the real one does."""
+    plane = running(provider, nodeCount=2)
+    plane.given["InferenceClass/twin"] = class_of(provider.source, provider.machines[0], "twin")
+    with_reservation(plane, provider)
+    if name == "reservation_name":  # Another name for the reservation that it has.
+        edit(plane, reservationRef={"name": "first"}, replacement=CREATE_FIRST)
+        plane.given["CapacityReservation/first"] = plane.given["CapacityReservation/held"] | {
+            "metadata": {"name": "first"}
+        }
+        plane.settle()
+        plane.machines.losses.clear()
+    ((key, before),) = ((key, record(plane, key)) for key in plane.pools)
+    for target, value in edits_of(provider)[name].items():
+        owner, _, path = target.rpartition(" ")
+        plane.set(path, value, owner and f"InferenceClass/{owner}")
+    reply = plane.wait(3)
+    (status,) = reply.status["schedulablePools"]
+    assert (list(nodes(plane)), plane.losses, "ProviderError" in reply.reasons) == (
+        [key],
+        [],
+        False,
+    )
+    if status["phase"] == "Held":  # This cloud lacks the field.
+        assert reply.reasons & {"Unsupported", "ClassInvalid"}
+    elif declared.change is Change.IN_PLACE:
+        assert record(plane, key)[declared.shown_as] != before.get(declared.shown_as)
+        assert "replacement" not in status
+    else:
+        assert any(c.startswith(declared.shown_as) for c in status["replacement"]["changes"])

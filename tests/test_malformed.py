@@ -6,7 +6,6 @@ from functools import cache
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from function.fn import FunctionRunner
 from tests.rig.files import EXAMPLES, documents
 from tests.sim.paths import get, leaves, put
 from tests.sim.plane import Plane
@@ -88,7 +87,7 @@ def names_in(xr):
     )
 
 
-CACHED, UNCACHED = in_process(), in_process(FunctionRunner(cache_bytes=0))
+CACHED, UNCACHED = in_process(), in_process(cache_bytes=0)
 
 
 @settings(max_examples=500)

@@ -9,6 +9,7 @@ spec:
       location: eastus
       clusterId: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/ml/providers/Microsoft.ContainerService/managedClusters/serving
       kubernetesVersion: "1.36"
+  deletionPolicy: Protect
   nodePools:
   - name: a100-spot
     className: a100

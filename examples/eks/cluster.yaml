@@ -13,6 +13,7 @@ spec:
       subnets:
       - {id: subnet-0aaaaaaaaaaaaaaaa, zone: us-east-2a}
       - {id: subnet-0bbbbbbbbbbbbbbbb, zone: us-east-2b}
+  deletionPolicy: Protect
   nodePools:
   # Its node group appears once the launch template has a version.
   - name: h200

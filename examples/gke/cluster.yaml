@@ -10,6 +10,7 @@ spec:
       # GKE's kubeconfig holds no credential of its own.
       secretRef: {name: prod-kubeconfig}
       identitySecretRef: {name: gcp-credentials, key: credentials.json}
+  deletionPolicy: Protect
   nodePools:
   - name: l4
     className: l4

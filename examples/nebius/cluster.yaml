@@ -9,6 +9,7 @@ spec:
     access:
       secretRef: {name: research-kubeconfig}
       identitySecretRef: {name: nebius, key: credentials, type: NebiusServiceAccountCredentials}
+  deletionPolicy: Protect
   nodePools:
   - name: h100
     className: h100

@@ -6,6 +6,7 @@ spec:
   cluster:
     source: Vultr
     vultr: {region: ewr, clusterId: 11111111-2222-3333-4444-555555555555, kubernetesVersion: v1.36.6+1}
+  deletionPolicy: Protect
   nodePools:
   - name: l40s
     className: l40s

@@ -177,10 +177,9 @@ class _Decision:
         """
         if not references_were_lost(self.snapshot):
             return {}
-        detached = {old.key: old for old in self.snapshot.unreferenced if not old.terminating}
         return {
             key: body
-            for key, old in detached.items()
+            for key, old in self.snapshot.detached.items()
             if key and key not in self.sent and key not in self.snapshot.observed
             if (body := ownership.last_applied(old))
         }
@@ -198,8 +197,7 @@ def references_were_lost(snapshot: Snapshot) -> bool:
     """Whether objects are detached in earnest. A stale cache can make one look so for a moment
     after its deletion, so it takes a detached pool, or an XR that refers to nothing.
     """
-    detached = [old for old in snapshot.unreferenced if not old.terminating]
-    return any(isinstance(old.key, PoolKey) or not snapshot.observed for old in detached)
+    return any(isinstance(key, PoolKey) or not snapshot.observed for key in snapshot.detached)
 
 
 def _is_outdated(old: Observed, wanted: Resource) -> bool:

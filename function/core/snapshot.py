@@ -123,3 +123,12 @@ class Snapshot:
         """
         own = (found for key, found in self.found.items() if key.startswith(_OWN_LOOKUP))
         return [item for found in own for item in found]
+
+    @cached_property
+    def detached(self) -> dict[Key, Observed]:
+        return {item.key: item for item in self.unreferenced if not item.terminating}
+
+    @cached_property
+    def existing(self) -> dict[Key, Observed]:
+        """What is observed, and what would be if it were not detached."""
+        return {**self.detached, **self.observed}

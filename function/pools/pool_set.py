@@ -108,7 +108,7 @@ class PoolSetBuilder:
         result.terminating = self.departed.terminating
         result.orphaned = self.departed.orphaned(key for key in staying if key not in retiring)
         left_behind = {key for pool in result.orphaned for key in pool.left_with or ()}
-        result.resources += render.supports_of(self._rendered, left_behind, self.snapshot.observed)
+        result.resources += render.supports_of(self._rendered, left_behind, self.snapshot.existing)
         return result
 
     def _at(self, name: str) -> At:
@@ -116,7 +116,7 @@ class PoolSetBuilder:
 
     def _add_generation(self, step: Step, generation: Generation, live: Existing | None) -> None:
         result, key = self._set, generation.key
-        rendered = render.render(self.cloud, generation, live, self.snapshot.observed)
+        rendered = render.render(self.cloud, generation, live, self.snapshot.existing)
         self._rendered.append(rendered)
         if rendered.pool is None:
             first = listed(sorted({support.body["kind"] for support in rendered.supports}))

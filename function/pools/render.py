@@ -36,8 +36,6 @@ def render(
     cloud: AnyCloud, generation: Generation, live: Existing | None, observed: Mapping[Key, Observed]
 ) -> Rendered:
     pool, facts = generation.pool, cloud.facts
-    if live and not live.attached:
-        observed = {**observed, live.key: live.observed}
     rendering = cloud.render(generation, observed)
     by_user = user_policies(cloud, live) if live else None
     actions = _our_policies(cloud, pool) & (policies.ALL if by_user is None else by_user)

@@ -55,7 +55,9 @@ class Situation:
     def has_predecessor(self) -> bool:
         """Whether a generation made now would take over from one that exists, or that did."""
         last = self.history.last_status
-        return bool(self.outgoing or (last and (last.replacement or last.observed_nodes is not None)))
+        return bool(
+            self.outgoing or (last and (last.replacement or last.observed_nodes is not None))
+        )
 
     @cached_property
     def changes(self) -> tuple[str, ...]:

@@ -54,7 +54,9 @@ def advance(situation: Situation, *, awaited: bool) -> Step:
         step.pools[generation.number] = pool
         step.counts_held |= counts_held
     if step.action in (Action.CREATE, Action.CREATE_SUCCESSOR):
-        successor = wanted.but(role="Incoming", unproven=True, inherited_nodes=situation.needed_nodes)
+        successor = wanted.but(
+            role="Incoming", unproven=True, inherited_nodes=situation.needed_nodes
+        )
         step.pools[history.next_number] = successor if situation.has_predecessor else wanted
     for generation, cause, explanation in _grounds(step.action, situation):
         step.retire(generation, cause, explanation)

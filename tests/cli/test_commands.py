@@ -80,6 +80,7 @@ def test_plan_reads_what_kubectl_prints(tmp_path):
     names = ("resized", "held", "replaced", "removed", "asking", "same")
     claim = {"name": "model", "pool": "same", "devices": [{"name": "gpu"}]}
     plane = Plane(*fleet(GKE, *(pool(GKE, name) for name in names), claims=[claim]))
+    plane.set("spec.nodePools[removed].deletionPolicy", "Delete")
     plane.settle()
     for body in plane.pools.values():
         put(body, "spec.forProvider.nodeConfig.diskType", "pd-balanced")
@@ -114,6 +115,52 @@ def test_plan_reads_what_kubectl_prints(tmp_path):
     }
     assert "spec.forProvider.nodeCount" in steps["pool/resized/1"]["detail"]
     assert "approve replace-" in steps["pool/asking/1"]["detail"]
+
+
+def planned(tmp_path, plane, edits):
+    """What `plan` says of each pool, and the errors, for edits to a cluster that has settled."""
+    plane.settle()
+    observed = save(tmp_path / "live.yaml", plane.xr, *plane.composed.values())
+    for path, value in edits.items():
+        plane.set(path, value)
+    found = report(
+        "plan", save(tmp_path / "new.yaml", *plane.given.values()), "--observed", observed
+    )
+    pools = [c for c in found["changes"] if c["key"].startswith("pool/")]
+    wrong = [p["field"] for p in found["problems"] if p["severity"] == "Error"]
+    return [f"{c['action']} {c['key']}: {c['detail']}" for c in pools], wrong
+
+
+@pytest.mark.parametrize(("names", "action"), [("a", "delete"), ("ab", "hold")])
+@pytest.mark.parametrize(
+    ("field", "edits"),
+    [
+        ("spec.nodePools", {"spec.nodePools": []}),
+        ("spec.nodepools", {"spec.nodePools": None, "spec.nodepools": [pool(GKE, "a")]}),
+    ],
+)
+def test_plan_says_what_a_vanished_list_of_pools_really_does(tmp_path, names, action, field, edits):
+    steps, wrong = planned(tmp_path, Plane(*fleet(GKE, *(pool(GKE, n) for n in names))), edits)
+    assert ([step.split()[0] for step in steps], wrong) == ([action] * len(names), [field])
+
+
+@pytest.mark.parametrize(
+    ("edits", "step"),
+    [
+        ({"spec.deletionPolicy": "Protect"}, "hold pool/a/1: it runs on with no entry"),
+        ({"spec.deletionPolicy": "Orphan"}, "delete pool/a/1: its resource only"),
+        ({}, "delete pool/a/1: with its nodes"),
+    ],
+)
+def test_plan_follows_the_deletion_policy(tmp_path, edits, step):
+    plane = Plane(*fleet(GKE, pool(GKE, "a"), pool(GKE, "b")))
+    assert planned(tmp_path, plane, edits | {"spec.nodePools[a]": None})[0][0].startswith(step)
+
+
+def test_plan_shows_a_rename_as_a_change(tmp_path):
+    edits = {"spec.nodePools": [pool(GKE, "b", previousName="a")]}
+    (step,), _ = planned(tmp_path, Plane(*fleet(GKE, pool(GKE, "a"))), edits)
+    assert step.startswith("change pool/a/1")
 
 
 def test_plan_deletes_nothing_over_a_file_that_it_could_not_read(tmp_path):

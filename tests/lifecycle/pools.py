@@ -2,6 +2,8 @@
 
 import json
 import re
+from copy import deepcopy
+from functools import cache
 
 import pytest
 
@@ -25,7 +27,15 @@ def on(*sources, but=()):
 
 def running(provider, *others, spec=None, **fields):
     """The pool `gpu` with these fields, and any other entries."""
-    plane = Plane(*fleet(provider, pool(provider, **fields), *others, **(spec or {})))
+    manifests = fleet(provider, pool(provider, **fields), *others, **(spec or {}))
+    # With a config of the user's there is no Usage for each Object, which halves the work.
+    put(manifests[0], "spec.cluster.access", {"providerConfigRef": {"name": "prod"}})
+    return deepcopy(_settled(json.dumps(manifests)))
+
+
+@cache
+def _settled(manifests):
+    plane = Plane(*json.loads(manifests))
     assert plane.settle().ready
     return plane
 

@@ -33,7 +33,7 @@ def needs(crds, tmp_path_factory):
         for objects in (documents(example), unnamed(documents(example))):
             for result in World(reader.read([str(save(scratch, *objects))])).reconcile():
                 if result.xr.kind.kind == "InferenceCluster":
-                    found.append((result.xr.body["spec"], managed_kinds(result.plan, crds)))
+                    found.append((result.xr.body["spec"], managed_kinds(result.result, crds)))
     return found
 
 
@@ -45,9 +45,9 @@ def unnamed(objects):
     return objects
 
 
-def managed_kinds(plan, crds):
-    kinds = {(lookup.kind.group, lookup.kind.kind) for lookup in plan.lookups.values()}
-    for body in plan.resources.values():
+def managed_kinds(result, crds):
+    kinds = {(lookup.kind.group, lookup.kind.kind) for lookup in result.lookups.values()}
+    for body in result.resources.values():
         kind = (body["apiVersion"].partition("/")[0], body["kind"])
         kinds |= {kind, *selected_by(body, crds.get(kind))}
     # A provider's configs are plain CRDs, which need no activation.

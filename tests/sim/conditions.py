@@ -1,5 +1,6 @@
 """What every provider's controller does alike: conditions, policies and when it next looks."""
 
+import marshal
 from datetime import UTC, datetime
 
 from tests.sim.paths import get
@@ -49,4 +50,4 @@ def desired_state(body):
     """A change to any of this wakes a controller before its next poll."""
     metadata = body["metadata"]
     watched = ("generation", "labels", "annotations", "deletionTimestamp")
-    return repr([metadata.get(name) for name in watched])
+    return marshal.dumps([metadata.get(name) for name in watched], 2)

@@ -1,12 +1,14 @@
 """Fields by the paths that problems use, such as spec.nodePools[l4].nodeCount."""
 
 import re
+from functools import lru_cache
 
 _STEP = re.compile(r"\[(.*?)\]|([^.\[]+)")
 
 
+@lru_cache(1024)
 def _steps(path):
-    return [item or name for item, name in _STEP.findall(path)]
+    return tuple(item or name for item, name in _STEP.findall(path))
 
 
 def _index(entries, step):

@@ -1,5 +1,6 @@
 """A control plane with one XR, which does to a response what Crossplane does."""
 
+import marshal
 from copy import deepcopy
 
 from tests.sim import conditions
@@ -35,6 +36,14 @@ class Plane:
         self.events = []
         self.on_drop = lambda body: None
         self.reply = self.request = self._judged = None
+
+    def __deepcopy__(self, memo):
+        """A plane that goes on from here by itself, with a restarted function."""
+        copy = memo[id(self)] = object.__new__(Plane)
+        shared = {"call": None, "reply": self.reply, "request": self.request, "events": []}
+        vars(copy).update(deepcopy(vars(self) | dict.fromkeys(shared), memo) | shared)
+        copy.restart()
+        return copy
 
     def _clock(self):
         return conditions.START + self.machines.now
@@ -116,8 +125,8 @@ class Plane:
                 self.on_drop(body)
                 self._delete(put(body, COMPOSITE_LABEL, None))
             for key, body in reply.resources.items():
-                self._apply(key, deepcopy(body))
-            self.xr["status"] = deepcopy(reply.status)
+                self._apply(key, body)
+            self.xr["status"] = marshal.loads(marshal.dumps(reply.status))
         return reply
 
     def _usages_of(self, body):
@@ -134,8 +143,10 @@ class Plane:
         self.dying.append(body)
 
     def _apply(self, key, body):
-        put(body, f"metadata.annotations[{KEY}]", key)
-        put(body, COMPOSITE_LABEL, self.xr["metadata"]["name"])
+        metadata, composite = body["metadata"], self.xr["metadata"]["name"]
+        annotations = metadata.get("annotations", {}) | {KEY: key}
+        labels = metadata.get("labels", {}) | {"crossplane.io/composite": composite}
+        body = body | {"metadata": metadata | {"annotations": annotations, "labels": labels}}
         if key not in self.composed:
             self.composed[key] = self._find_or_create(key, body)
         stored = self.composed[key]
@@ -192,7 +203,7 @@ class Plane:
             if self._state() == self._judged:
                 self.provide(delete=delete)
                 return self._judged != before
-            self.reconcile()
+            self.reconcile(prefetched=self.reply and self.reply.response.requirements)
         raise AssertionError("every reconcile changes something")
 
     def wait(self, minutes, **options):
@@ -214,7 +225,9 @@ class Plane:
         raise AssertionError("it never settles")
 
     def _state(self):
-        return repr((self.given, self.settings, self.composed, self.detached, self.dying))
+        return marshal.dumps(
+            (self.given, self.settings, self.composed, self.detached, self.dying), 2
+        )
 
     # What can be seen.
 

@@ -4,6 +4,7 @@ An apply removes a field that it used to send only if nobody else owns that fiel
 comes to own what it late-initializes, and a user what they edit by hand.
 """
 
+import marshal
 from collections import defaultdict
 from copy import deepcopy
 
@@ -48,11 +49,15 @@ def _remove(body, path):
 class Store:
     def __init__(self):
         self._applied = {}
+        self._unchanged = {}
         self._foreign = defaultdict(set)
 
     def apply(self, stored, wanted):
         """Edit `stored` in place."""
-        name, fields = identity(wanted), _applied_fields(wanted)
+        name = identity(wanted)
+        if self._unchanged.get(name) == marshal.dumps((stored.get("spec"), wanted), 2):
+            return
+        fields = _applied_fields(wanted)
         if name not in self._applied:  # It was loaded from a file.
             self._applied[name] = _applied_fields(stored)
         before, foreign = deepcopy(stored.get("spec")), self._foreign[name]
@@ -65,6 +70,7 @@ class Store:
             stored["spec"] = deepcopy(defaults) | stored["spec"]
         if stored["spec"] != before:
             self._bump(stored)
+        self._unchanged[name] = marshal.dumps((stored["spec"], wanted), 2)
 
     def edit(self, stored, path, value):
         """Write a field of the spec, by its dotted path, as a provider or a user does."""

@@ -1,11 +1,13 @@
 """Requests and responses as plain values, through the SDK's messages and not our decoder."""
 
 import asyncio
+import marshal
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from crossplane.function import logging
 from crossplane.function.proto.v1 import run_function_pb2 as fnv1
+from google.protobuf.struct_pb2 import Struct
 
 from function.fn import FunctionRunner
 
@@ -34,44 +36,63 @@ def in_process(**options):
     return lambda request: _LOOP.run_until_complete(runner.RunFunction(request, None))
 
 
+def put_object(message, body):
+    """Tests send the same few objects thousands of times, so each is encoded once."""
+    message.resource.CopyFrom(_encoded(marshal.dumps(body, 2)))
+
+
+@lru_cache(4096)
+def _encoded(marshalled):
+    struct = Struct()
+    struct.update(marshal.loads(marshalled))
+    return struct
+
+
+@lru_cache(4096)
+def _decoded(data):
+    return marshal.dumps(plain(Struct.FromString(data)))
+
+
 def request_for(xr, observed=None, settings=None):
     request = fnv1.RunFunctionRequest()
     request.meta.capabilities.append(fnv1.CAPABILITY_CAPABILITIES)
-    request.observed.composite.resource.update(xr)
+    put_object(request.observed.composite, xr)
     request.input.update(settings or {})
     for key, body in (observed or {}).items():
-        request.observed.resources[key].resource.update(body)
+        put_object(request.observed.resources[key], body)
     return request
 
 
 def selects(selector, body):
     metadata = body["metadata"]
     return (
-        (selector.api_version, selector.kind) == (body["apiVersion"], body["kind"])
+        selector.kind == body["kind"]
+        and selector.api_version == body["apiVersion"]
         and selector.namespace in ("", metadata.get("namespace"))
         and selector.match_name in ("", metadata["name"])
         and dict(selector.match_labels.labels).items() <= metadata.get("labels", {}).items()
     )
 
 
-def converse(call, request, objects, *, legacy=False, lose=()):
-    """Crossplane's loop. Leaves the last request in `request`, and returns its response."""
-    asks, answers = "resources", "required_resources"
-    if legacy:
-        asks, answers = "extra_resources", "extra_resources"
-    previous = None
+def converse(call, request, objects, *, legacy=False, lose=(), prefetched=None):
+    """Crossplane's loop. Leaves the last request in `request`, and returns its response.
+
+    Versions after 2.3 answer the last reconcile's requirements, `prefetched`, in the first call.
+    """
+    asks, answers = ("extra_resources",) * 2 if legacy else ("resources", "required_resources")
+    asked = prefetched or fnv1.Requirements()
     for _ in range(6):
-        response = call(request)
-        if Reply(response).fatal or response.requirements == (previous or fnv1.Requirements()):
-            return response
-        previous = response.requirements
-        request.context.CopyFrom(response.context)
         request.ClearField(answers)
-        for key, selector in getattr(response.requirements, asks).items():
+        for key, selector in getattr(asked, asks).items():
             if not key.startswith(tuple(lose)):
                 items = getattr(request, answers)[key].items
                 for body in (body for body in objects if selects(selector, body)):
-                    items.add().resource.update(body)
+                    put_object(items.add(), body)
+        response = call(request)
+        if Reply(response).fatal or response.requirements == asked:
+            return response
+        asked = response.requirements
+        request.context.CopyFrom(response.context)
     raise AssertionError("requirements didn't stabilize")
 
 
@@ -86,7 +107,8 @@ class Reply:
     @cached_property
     def resources(self):
         desired = self.response.desired.resources
-        return {key: plain(desired[key].resource) for key in sorted(desired)}
+        data = {k: v.resource.SerializeToString(deterministic=True) for k, v in desired.items()}
+        return {key: marshal.loads(_decoded(data[key])) for key in sorted(data)}
 
     @cached_property
     def status(self):

@@ -57,7 +57,8 @@ first: {"spec.nodePools[l40s].maxNodeCount": 4}
 running: true
 set: {"spec.nodePools[l40s].nodeCount": 3}
 problems: ["Warning AutoscalerRequired spec.nodePools[l40s].maxNodeCount"]
-has: {pool/l40s/1 ~.nodeCount: 3}
+settle: true
+has: {"status schedulablePools[l40s].observedNodes": 3}
 ---
 name: no pool is empty
 set: {"spec.nodePools[l40s].nodeCount": 0}

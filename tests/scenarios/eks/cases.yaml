@@ -61,7 +61,8 @@ first: {"spec.nodePools[arm-spot].maxNodeCount": 5}
 running: true
 set: {"spec.nodePools[arm-spot].nodeCount": 3}
 problems: ["Warning AutoscalerRequired spec.nodePools[arm-spot].maxNodeCount"]
-has: {pool/arm-spot/1 ~.scalingConfig: {minSize: 3, maxSize: 5, desiredSize: 3}}
+settle: true
+has: {"status schedulablePools[arm-spot].observedNodes": 3, pool/arm-spot/1 ~.scalingConfig: null}
 ---
 name: a fixed group of no nodes still has a maximum of one
 set: {"spec.nodePools[arm-spot].nodeCount": 0}

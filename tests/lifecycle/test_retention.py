@@ -1,11 +1,12 @@
-"""Rule 1, at its edges."""
+"""Whatever has no cause to be deleted is kept, at the edges of that rule."""
 
 import json
 
 import pytest
-from function.plan import Plan
 
-from function import answer, guard
+from function import answer
+from function.core import ownership
+from function.core.result import Result
 from tests.sim.build import fleet, pool
 from tests.sim.clouds import BY_SOURCE
 from tests.sim.paths import get, put
@@ -31,20 +32,20 @@ def test_the_call_before_anything_is_fetched_holds_everything(plane):
 
 def test_a_composer_that_forgets_everything_loses_nothing(plane, monkeypatch):
     before = plane.reply.resources
-    monkeypatch.setattr(answer, "compose", lambda snapshot: Plan())
+    monkeypatch.setattr(answer, "compose", lambda snapshot: Result())
     plane.restart()
     assert plane.reconcile().resources == before
 
 
 def test_a_bug_is_fatal_and_shows_no_traceback(plane, monkeypatch):
-    monkeypatch.setattr(guard, "is_ours", None)
+    monkeypatch.setattr(ownership, "is_ours", None)
     plane.restart()
     fatal = plane.reconcile().fatal
     assert fatal.reason == "InternalError"
     assert "Traceback" not in fatal.message
 
 
-@pytest.mark.parametrize("damage", [None, "{", "[]", {"version": 2}, {"name": "other"}], ids=str)
+@pytest.mark.parametrize("damage", [None, "{", "[]", {"version": 3}, {"id": "other"}], ids=str)
 def test_a_pool_whose_record_is_unreadable_freezes_the_xr(plane, damage):
     body = plane.composed[POOL]
     if isinstance(damage, dict):
@@ -109,9 +110,10 @@ def test_a_restored_xr_finds_its_pool_and_does_not_edit_its_recipe():
     first.settle()
 
     restored = Plane(*fleet(GKE))
-    restored.given["left behind"] = first.composed["pool/gpu/2"]
+    restored.detached.append(first.composed["pool/gpu/2"])
+    assert "PoolDetached" in restored.reconcile().reasons
     reply = restored.reconcile()
-    assert reply.resources["pool/gpu/2"] == first.reply.resources["pool/gpu/2"]
+    assert reply.resources["pool/gpu/2"]["spec"] == first.reply.resources["pool/gpu/2"]["spec"]
     assert (list(restored.pools), reply.reasons) == (["pool/gpu/2"], {"ReplacementNeedsApproval"})
 
 
