@@ -22,6 +22,7 @@ from function.api.schema import structural
 from function.cli.yaml_files import dump
 from function.core.objects import Json, Kind
 from function.core.problems import Reason
+from scripts.manual_sections import with_sections
 
 ROOT = Path(__file__).parents[1]
 NOTE = "Written by scripts/generate.py from function/api. Do not edit."
@@ -230,6 +231,7 @@ def reference() -> str:
 def generated() -> dict[str, str]:
     files = {
         "docs/api.md": reference(),
+        "docs/changing-pools.md": with_sections((ROOT / "docs/changing-pools.md").read_text()),
         "package/function/input.yaml": f"# {NOTE}\n{dump([input_crd()])}",
     }
     for composite in COMPOSITES:

@@ -99,7 +99,7 @@ def test_the_limits_are_as_stated():
 
 @pytest.mark.parametrize("path", generated())
 def test_generated_files_are_current(path):
-    assert (ROOT / path).read_text() == generated()[path], "run scripts/generate.py"
+    assert (ROOT / path).read_text() == generated()[path], "run python -m scripts.generate"
 
 
 @pytest.mark.parametrize(

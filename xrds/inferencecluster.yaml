@@ -1120,6 +1120,7 @@ spec:
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys:
                 - name
+                maxItems: 128
               terminatingPools:
                 description: Generations that are being deleted. They are billed until they leave this list.
                 type: array

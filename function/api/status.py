@@ -130,7 +130,7 @@ class ClaimStatus(StatusModel):
 
 class ClusterStatus(Status):
     schedulable_pools: Annotated[list[PoolStatus], ByName, ByNameSchema] | None = about(
-        "One for each pool, retained ones included.", None
+        "One for each pool, retained ones included.", None, max_length=limits.STATUS_POOLS
     )
     terminating_pools: list[DepartedPool] | None = about(
         "Generations that are being deleted. They are billed until they leave this list.", None

@@ -13,7 +13,7 @@ from function.compose.cluster_spec import Read, read_spec
 from function.compose.delivery import CONFIG_KINDS, OBJECT, RELEASE, Delivery
 from function.compose.devices import Devices
 from function.compose.outcome import refused, waiting_for
-from function.core import names
+from function.core import limits, names
 from function.core.keys import PoolKey, ProbeKey, ProtectKey, SupportKey
 from function.core.objects import CLUSTER_USAGE, USAGE
 from function.core.problems import At, Problem, Reason, errors
@@ -124,7 +124,7 @@ class _Cluster:
             device_class_names=devices.device_class_names,
             claims=devices.claims,
             dra_drivers=devices.drivers,
-            schedulable_pools=pools.status,
+            schedulable_pools=pools.status[: limits.STATUS_POOLS],
             terminating_pools=pools.terminating or None,
             orphaned_pools=pools.orphaned or None,
             namespace=self.delivery.target.namespace,

@@ -12,6 +12,7 @@ CLASS_BYTES = 32 * KIB  # A class is copied into each pool's record and into sta
 SPEC_BYTES = 256 * KIB
 PROOF_STEPS = 400_000  # Selector and search work for all the claims of one XR.
 STATUS_PROBLEMS = 64
+STATUS_POOLS = 4 * POOLS  # Retained pools are listed too, after those with entries.
 STATUS_ORPHANS = 256
 RESULTS = 16  # Each becomes an Event on every reconcile.
 REQUEST_MIB = 64

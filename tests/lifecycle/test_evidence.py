@@ -153,7 +153,7 @@ def test_the_deadline_changes_status_and_deletes_nothing(provider, fields, minut
 
 
 @on()
-def test_the_token_keeps_a_successor_only_where_the_cloud_will_go_on_filling_it(provider):
+def test_the_token_spares_a_successor_that_can_still_fill(provider):
     plane = handing_over(provider, 2)
     plane.wait(65)
     assert token(plane).startswith("delete-both-") != provider.keeps_trying

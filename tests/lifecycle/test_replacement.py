@@ -160,7 +160,7 @@ def test_undoing_it_abandons_a_successor_that_was_to_be_larger():
 
 
 @on()
-def test_editing_again_midway_abandons_the_successor_before_the_next_is_made(provider):
+def test_editing_again_abandons_the_successor_first(provider):
     plane = grown(provider, 3, replacement=CREATE_FIRST)
     replace_with_stock(plane, provider, 0)
     plane.wait(3)

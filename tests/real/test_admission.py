@@ -127,7 +127,7 @@ def test_scenarios(kube, folder):
 def test_every_stage_of_a_replacement(kube, provider):
     plane = Plane(*fleet(provider, pool(provider, maxNodeCount=3)))
     plane.settle()
-    plane.out_of_stock.add("pool/gpu/2")
+    plane.machines.stock[provider.machines[1]] = 0
     for path, value in (
         ("className", "large"),
         ("replacement.policy", "CreateFirst"),

@@ -109,7 +109,7 @@ def function(kube, revision):
 
 @contextmanager
 def provider_kubernetes(kube):
-    argv = [program("provider-kubernetes"), "--debug", "--poll=2s"]
+    argv = [program("provider-kubernetes"), "--debug"]
     kube.define(*documents(GO_TOOLS / "crds/provider-kubernetes"))
     tls = certificates(kube.folder / "tls")
     with kube.running("provider-kubernetes", argv, TLS_SERVER_CERTS_DIR=tls):

@@ -1,7 +1,6 @@
 """What really exists at a cloud, whatever its provider reports: pools, nodes and stock."""
 
 from dataclasses import dataclass, field
-from itertools import count
 
 BOOT_SECONDS = 60
 
@@ -57,10 +56,11 @@ class Machines:
         """How many nodes of each machine can exist at once. The default is any number."""
         self.losses = []
         self.on_loss = lambda loss, pool: None
-        self._ids = count(1)
+        self._made = 0
 
     def create(self, **fields):
-        self.pools.append(pool := RealPool(f"id-{next(self._ids)}", **fields))
+        self._made += 1
+        self.pools.append(pool := RealPool(f"id-{self.now}-{self._made}", **fields))
         return pool
 
     def resize(self, pool, target, *, by_provider):
