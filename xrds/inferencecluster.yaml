@@ -1036,6 +1036,24 @@ spec:
                         deadline:
                           description: When the replacement counts as stalled.
                           type: string
+                    removal:
+                      description: What was noticed when its entry was removed.
+                      type: object
+                      properties:
+                        neverListed:
+                          description: It was found by label, and no entry was ever seen for it.
+                          type: boolean
+                          default: false
+                        fieldVanished:
+                          description: It vanished with others and the whole nodePools field.
+                          type: boolean
+                          default: false
+                        waitsFor:
+                          description: The ids of the pools that were added in its place.
+                          type: array
+                          items:
+                            type: string
+                          default: []
                     devices:
                       description: The devices of one node.
                       type: array

@@ -65,6 +65,12 @@ class Failure(StatusModel):
     at: str | None = about("When the provider first reported it.", None)
 
 
+class RemovalStatus(StatusModel):
+    never_listed: bool = about("It was found by label, and no entry was ever seen for it.", False)
+    field_vanished: bool = about("It vanished with others and the whole nodePools field.", False)
+    waits_for: list[str] = about("The ids of the pools that were added in its place.", [])
+
+
 class PoolStatus(StatusModel):
     name: str = about("As in spec.nodePools.")
     id: str | None = about("The name in its resources' keys, if that is another.", None)
@@ -89,6 +95,7 @@ class PoolStatus(StatusModel):
     )
     last_failure: Failure | None = about("The latest failure, which is never cleared.", None)
     replacement: ReplacementStatus | None = about("Present until an edit has its nodes.", None)
+    removal: RemovalStatus | None = about("What was noticed when its entry was removed.", None)
     devices: list[DescribedDevice] | None = about("The devices of one node.", None, max_length=16)
     pod: PodFields | None = about("The pod fields that reach this pool.", None)
 

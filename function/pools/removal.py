@@ -90,7 +90,7 @@ def removed_pools(
     found = []
     for name, history in removed.items():
         newest = history.live[-1].pool
-        before = newest.removal or Removal(never_listed=_was_never_listed(history))
+        before = _noticed_before(history) or Removal(never_listed=_was_never_listed(history))
         removal = before.but(
             field_vanished=before.field_vanished or history.id in vanished,
             waits_for=sorted(listed_ids & {*before.waits_for, *added}),
@@ -103,11 +103,18 @@ def removed_pools(
     return found
 
 
+def _noticed_before(history: History) -> Removal | None:
+    """Status has a copy, since the record that Crossplane shows us can be a reconcile behind."""
+    copy = history.last_status.removal if history.last_status else None
+    return history.live[-1].pool.removal or (Removal(**dict(copy)) if copy else None)
+
+
 def _needs_confirmation(history: History) -> bool:
-    pool = history.live[-1].pool
-    if not (removal := pool.removal):
+    """By status alone: it is written last, so it shows that the earlier edit was fully seen."""
+    if not (history.last_status and (removal := history.last_status.removal)):
         return False
-    return pool.deletion_policy == "Protect" or removal.never_listed or removal.field_vanished
+    protected = history.last_status.deletion_policy == "Protect"
+    return protected or removal.never_listed or removal.field_vanished
 
 
 def _was_never_listed(history: History) -> bool:
@@ -135,7 +142,7 @@ def check_delete_pools(matching: Matching, delete_pools: Collection[str], at: At
     problems = []
     if still_listed := [name for name in delete_pools if name in matching.by_name]:
         message = f"{listed(still_listed)} is in nodePools too, so it is not deleted"
-        fix = "remove its entry to delete it, or else take its name out of deletePools"
+        fix = "take its name out of deletePools, unless you are about to remove its entry"
         problems.append(at.warning(Reason.PROTECTION_LIFTED, message, fix))
     if unknown := [
         name for name in delete_pools if name not in matching.by_name | matching.removed

@@ -129,6 +129,11 @@ class Situation:
         return f"{_DELETE_BOTH if self.successor_is_stuck else _DELETE}{self._digest}"
 
     @property
+    def has_a_delete_token(self) -> bool:
+        """Whether the entry has one, even for a generation that is gone."""
+        return (self.replacement.approve or "").startswith(_DELETE)
+
+    @property
     def deleting_first_is_risky(self) -> bool:
         new_machine = all(g.pool.machine != self.wanted.machine for g in self.outgoing)
         misspelt = bool(self.misspelt_machine) and new_machine
@@ -139,8 +144,7 @@ class Situation:
     @property
     def old_pool_must_go_first(self) -> bool:
         """Deleting first makes room, so it waits. Else one deletion under way is no obstacle."""
-        by_token = (self.replacement.approve or "").startswith(_DELETE)
-        deleting_first = self.replacement.policy == "DeleteFirst" or by_token
+        deleting_first = self.replacement.policy == "DeleteFirst" or self.has_a_delete_token
         return len(self.history.terminating) > (0 if deleting_first else 1)
 
     @property

@@ -5,7 +5,14 @@ from datetime import UTC, datetime
 from typing import Any
 
 from function.api.devices import DescribedDevice
-from function.api.status import DepartedPool, Failure, Phase, PoolStatus, ReplacementStatus
+from function.api.status import (
+    DepartedPool,
+    Failure,
+    Phase,
+    PoolStatus,
+    RemovalStatus,
+    ReplacementStatus,
+)
 from function.clouds.cloud import AnyCloud
 from function.core.problems import listed, one_line
 from function.core.result import Condition
@@ -44,6 +51,7 @@ def pool_status(cloud: AnyCloud, target: Target, step: Step, sites: Sequence[Sit
         "cloud_name": cloud_names.pop(number),
         "other_cloud_names": list(cloud_names.values()) or None,
         "accelerator": pool.accelerator,
+        "removal": pool.removal and RemovalStatus(**dict(pool.removal)),
         "observed_nodes": live.report.size if live else None,
         "ready_nodes": count.ready if count else None,
         "counted_by": counter if count else NOBODY,

@@ -84,14 +84,14 @@ def _with_role(
             respects_disruption_budgets=pool.respects_disruption_budgets or is_near_its_end,
         )
     if situation.outgoing and not situation.edit_is_undone:
-        # With no way to count, a token is the user's word that the nodes are there.
-        vouched_for = step.action is Action.DELETE_FIRST and bool(generation.probe_failure)
         return pool.but(
             role="Incoming",
             inherited_nodes=situation.needed_nodes,
             learns_zone_count=True,
-            unproven=not (vouched_for or generation.has_nodes(situation.needed_nodes)),
+            unproven=not generation.has_nodes(situation.needed_nodes),
         )
+    if pool.role == "Incoming" and generation.probe_failure and situation.has_a_delete_token:
+        pool = pool.but(unproven=False)  # The token was the user's word that its nodes are there.
     # It is incoming until it has its nodes, and the pods have left the generation before it.
     filling = pool.unproven and not generation.probe_failure
     draining = any(old.number < generation.number for old in history.terminating)

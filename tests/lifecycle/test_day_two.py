@@ -30,6 +30,7 @@ class DayTwo(RuleBasedStateMachine):
         pools = [pool(provider, "a", nodeCount=2), pool(provider, "b", maxNodeCount=6)]
         pools[1]["replacement"] = {"policy": "CreateFirst"}
         self.plane = Plane(*fleet(provider, *pools))
+        self.interruption = {}
         self.classes = deepcopy(self.plane.given)
         self.audit = Audit(self.plane, provider)
 
@@ -43,6 +44,7 @@ class DayTwo(RuleBasedStateMachine):
 
     def go_on(self, minutes, **options):
         self.audit.note_the_spec()
+        options, self.interruption = self.interruption | options, {}
         reply = self.plane.reconcile(**options)
         assert not reply.fatal or reply.fatal.reason == "LookupsUnanswered"
         self.plane.wait(minutes)
@@ -123,6 +125,13 @@ class DayTwo(RuleBasedStateMachine):
     @rule(prefix=st.sampled_from(["inferenceclass/", "ours/"]))
     def lose_lookups(self, prefix):
         self.go_on(0, lose=[prefix])
+
+    @rule(writes_status=st.booleans(), which=st.integers(0, 3))
+    def interrupt_the_next_reconcile(self, writes_status, which):
+        self.interruption = {
+            "writes_status": writes_status,
+            "unapplied": [*self.plane.pools][which:],
+        }
 
     @rule(machine=MACHINES, stock=st.sampled_from([0, 1, 3, 100, "refused"]), t=MINUTES)
     def change_stock(self, machine, stock, t):

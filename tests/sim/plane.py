@@ -110,8 +110,11 @@ class Plane:
 
     # What Crossplane does.
 
-    def reconcile(self, **options):
-        self._judged = self._state()
+    def reconcile(self, unapplied=(), writes_status=True, **options):
+        """Crossplane deletes, applies in any order, and then writes status. It may stop at any
+        point, or read a stale cache next time, which for us is as if an apply had been lost.
+        """
+        self._judged = None if unapplied or not writes_status else self._state()
         self.request = request_for(self.xr, self.composed, self.settings)
         world = [*self.given.values(), *self.objects]
         self.reply = reply = Reply(converse(self.call, self.request, world, **options))
@@ -125,8 +128,10 @@ class Plane:
                 self.on_drop(body)
                 self._delete(put(body, COMPOSITE_LABEL, None))
             for key, body in reply.resources.items():
-                self._apply(key, body)
-            self.xr["status"] = marshal.loads(marshal.dumps(reply.status))
+                if key not in unapplied:
+                    self._apply(key, body)
+            if writes_status:
+                self.xr["status"] = marshal.loads(marshal.dumps(reply.status))
         return reply
 
     def _usages_of(self, body):

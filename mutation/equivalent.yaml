@@ -1,0 +1,1 @@
+# Mutants that behave exactly as the original does, each with the reason.
