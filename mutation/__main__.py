@@ -118,9 +118,11 @@ def passes(item):
 if __name__ == "__main__":
     plugin = Mutate(sys.argv[1:])
     status = pytest.main([*TESTS, *LEFT_OUT, "-qq", "-s", "-n0", "--tb=no"], [plugin])
+    if status:
+        sys.exit(status)
     equivalent = sum(mutant.name in EQUIVALENT for mutant in plugin.survivors)
     made, left = len(plugin.mutants), len(plugin.survivors) - equivalent
     print(
         f"{made} mutants: {made - equivalent - left} killed, {equivalent} equivalent, {left} left"
     )
-    sys.exit(status or bool(left))
+    sys.exit(bool(left))

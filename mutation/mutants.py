@@ -68,14 +68,14 @@ def _of_table(module: ModuleType, table: ast.Tuple) -> Iterator[Mutant]:
 
 def _faults_in(statement: ast.stmt) -> Iterator[tuple[ast.AST, ast.AST]]:
     for node in ast.walk(statement):
-        yield from ((node, faulty) for faulty in _faults_of(node))
+        yield from ((node, faulty) for faulty in (*_of_operator(node), *_of_value(node)))
         is_branch = isinstance(node, ast.If | ast.IfExp)
         for test in [node.test] if is_branch else getattr(node, "ifs", ()):
             if not any(isinstance(part, ast.NamedExpr) for part in ast.walk(test)):
                 yield from ((test, ast.Constant(value)) for value in (True, False))
 
 
-def _faults_of(node: ast.AST) -> Iterator[ast.AST]:
+def _of_operator(node: ast.AST) -> Iterator[ast.AST]:
     match node:
         case ast.BoolOp(op, values):
             for index in range(len(values)):
@@ -91,6 +91,10 @@ def _faults_of(node: ast.AST) -> Iterator[ast.AST]:
             yield from (left, right) if isinstance(op, ast.BitOr) else (left,)
         case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
             yield ast.BinOp(left, _ARITHMETIC[type(op)](), right)
+
+
+def _of_value(node: ast.AST) -> Iterator[ast.AST]:
+    match node:
         case ast.Constant(bool() as value):
             yield ast.Constant(not value)
         case ast.Constant(int() as value):
@@ -118,9 +122,9 @@ def load(module: ModuleType, tree: ast.Module, replacements: dict[int, ast.AST])
         codes[code.co_qualname] = code
         pending += [const for const in code.co_consts if isinstance(const, CodeType)]
     for function in gc.get_referrers(vars(module)):
-        if isinstance(function, FunctionType) and function.__code__.co_filename == file:
-            if "<" not in function.__qualname__:
-                function.__code__ = codes[function.__code__.co_qualname]
+        is_named = isinstance(function, FunctionType) and "<" not in function.__qualname__
+        if is_named and function.__code__.co_filename == file:
+            function.__code__ = codes[function.__code__.co_qualname]
     for top in edited.body:
         if isinstance(top, ast.Assign) and ast.unparse(top.targets[0]) == "TRANSITIONS":
             exec(compile(ast.Module([top], []), file, "exec"), vars(module))

@@ -929,6 +929,9 @@ spec:
                     id:
                       description: The name in its resources' keys, if that is another.
                       type: string
+                    previousName:
+                      description: As in spec.nodePools, while no generation exists.
+                      type: string
                     phase:
                       description: One of Provisioning, Ready, Degraded, Failing, AwaitingApproval, Replacing, Retained, Held, Blocked, Unmanaged.
                       type: string

@@ -74,6 +74,7 @@ class RemovalStatus(StatusModel):
 class PoolStatus(StatusModel):
     name: str = about("As in spec.nodePools.")
     id: str | None = about("The name in its resources' keys, if that is another.", None)
+    previous_name: str | None = about("As in spec.nodePools, while no generation exists.", None)
     phase: str | None = about(f"One of {', '.join(Phase)}.", None)
     deletion_policy: DeletionPolicy | None = about("The policy that is stored with it.", None)
     generation: int | None = about("The generation that serves, or is to be made.", None)

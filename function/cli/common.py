@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 import click
 
+from function.api.base import DeletionPolicy
 from function.cli import yaml_files
 from function.core.objects import Json
 from function.core.problems import Problem, Severity, errors, worst_first
@@ -16,6 +17,11 @@ _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTICE: 
 paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 namespace_option = click.option(
     "--namespace", metavar="NAME", help="The function input's namespace, if not the default."
+)
+deletion_policy_option = click.option(
+    "--deletion-policy",
+    type=click.Choice(get_args(DeletionPolicy)),
+    help="The function input's deletionPolicy, if it has one.",
 )
 
 

@@ -25,11 +25,23 @@ _PATHS_SHOWN = 4
 @common.paths_argument
 @common.observed_option(required=True)
 @common.namespace_option
+@common.deletion_policy_option
 @common.output_option("text")
-def command(paths: tuple[str, ...], observed: tuple[str, ...], namespace: str, output: str) -> None:
+def command(
+    paths: tuple[str, ...],
+    observed: tuple[str, ...],
+    namespace: str,
+    deletion_policy: str,
+    output: str,
+) -> None:
     """Say what applying PATH would create, change, replace, hold or delete."""
-    world = World(documents.read(paths), documents.read(observed), namespace)
+    world = World(documents.read(paths), documents.read(observed), namespace, deletion_policy)
     refusals = list(_drop_what_the_server_would(world))
+    for live in world.live.items:
+        # With no generation to compare, the function takes a reported size at its word, and does
+        # not first wait for the provider to read the cloud again.
+        if isinstance(metadata := live.body.get("metadata"), dict):
+            metadata.pop("generation", None)
     results = world.reconcile()
     steps = [step for result in results for step in _steps(result)]
     problems = world.problems(results) + refusals
@@ -110,11 +122,19 @@ def _pool_verdict(reconciled: Reconciled, key: PoolKey) -> tuple[str, str] | Non
     if replacement and changes:
         also = f"; in place: {edits}" if (edits := _edits(reconciled, key)) else ""
         return "hold", f"{changes}; to replace it, approve {replacement.token}{also}"
+    if _goes_by_itself(pool) and not errors(reconciled.result.problems):
+        return "delete", "with its nodes, once what was added in its place has its own"
     if pool.phase == Phase.RETAINED:
         return "hold", "it runs on with no entry: see the warning PoolRetained"
     if pool.phase == Phase.HELD:
-        return "hold", "kept as it is until the errors are mended"
+        return "hold", "kept as it is until its problems are mended"
     return None
+
+
+def _goes_by_itself(pool: PoolStatus) -> bool:
+    if not (removal := pool.removal):
+        return False
+    return not (pool.deletion_policy or removal.never_listed or removal.field_vanished)
 
 
 def _edits(reconciled: Reconciled, key: Key) -> str:

@@ -9,7 +9,7 @@ from function.answer import answer
 from function.api.status import ClusterStatus
 from function.cli.documents import Document, Documents
 from function.core import limits, names
-from function.core.objects import Json, Kind, identity
+from function.core.objects import Json, Kind, identity, omit_empty
 from function.core.problems import At, Problem, Reason
 from function.core.result import Result
 from function.core.snapshot import Lookup
@@ -36,6 +36,7 @@ class World:
     given: Documents
     live: Documents = field(default_factory=Documents)
     namespace: str | None = None
+    deletion_policy: str | None = None
     now: float = field(default_factory=time.time)
 
     def reconcile(self) -> list[Reconciled]:
@@ -56,7 +57,7 @@ class World:
         observed = dict(self._composed_by(xr))
         stored = next((d for d in self.live.items if d.at == xr.at), xr)
         body = _for_request(xr) | {"status": stored.body.get("status")}
-        settings = {"namespace": self.namespace} if self.namespace else {}
+        settings = omit_empty(namespace=self.namespace, deletionPolicy=self.deletion_policy)
         found: dict[str, list[Json]] = {}
         for _ in range(limits.CALLS_PER_RECONCILE):
             result = answer(call(body, observed, found, settings), self.now).result

@@ -22,12 +22,18 @@ _LAST = ("support", "protect", "order")
     "--unwrap", is_flag=True, help="Print what each Object holds, in place of the Object."
 )
 @common.namespace_option
+@common.deletion_policy_option
 @common.output_option("yaml")
 def command(
-    paths: tuple[str, ...], observed: tuple[str, ...], unwrap: bool, namespace: str, output: str
+    paths: tuple[str, ...],
+    observed: tuple[str, ...],
+    unwrap: bool,
+    namespace: str,
+    deletion_policy: str,
+    output: str,
 ) -> None:
     """Print each XR with its status, and then what it composes."""
-    world = World(documents.read(paths), documents.read(observed), namespace)
+    world = World(documents.read(paths), documents.read(observed), namespace, deletion_policy)
     results = world.reconcile()
     objects = [item for result in results for item in _objects(result, unwrap)]
     common.print_objects(objects, output)

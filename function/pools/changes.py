@@ -68,7 +68,7 @@ def digest(cloud: AnyCloud, cluster: str, generation: int, old: Pool, new: Pool)
     Tokens are in users' manifests, so this may never change for an edit that a release offered
     one for. A field that has come to need new nodes since is covered only if it is edited.
     """
-    before, after = (old.cluster | recipe(cloud, pool) for pool in (old, new))
+    before, after = (pool.cluster | recipe(cloud, pool) for pool in (old, new))
     for name in cloud.facts.rebuilds_nodes_for:
         if before[shown := declared_for(cloud)[name].shown_as] == after[shown]:
             del before[shown], after[shown]

@@ -5,15 +5,14 @@ anything depends on one, the provider is made to read the cloud again: `render` 
 a way that has no other effect, and the provider's Synced condition says when it has seen that.
 """
 
+from function.api.status import Phase
 from function.clouds.cloud import AnyCloud
 from function.clouds.facts import Bounds
 from function.core import names
 from function.pools import changes
 from function.pools.model import PendingEdit, Pool, Reach
 from function.pools.observe import Existing
-from function.pools.situation import Situation
-
-_DEFAULT_NODE_COUNT = 1
+from function.pools.situation import Situation, count_is_unchosen
 
 
 def edited(situation: Situation, generation: Existing) -> tuple[Pool, bool]:
@@ -21,7 +20,7 @@ def edited(situation: Situation, generation: Existing) -> tuple[Pool, bool]:
     cloud, wanted, stored = situation.cloud, situation.wanted, generation.pool
     fields = changes.in_place(cloud, wanted, Reach.ALWAYS)
     counts = changes.in_place(cloud, wanted, Reach.ON_ITS_OWN)
-    if generation.is_refused:  # It may be for want of the cluster's name.
+    if generation.is_unconfirmed:  # It may be for want of the cluster's name.
         fields["cluster"] = wanted.cluster
     if generation is situation.target:
         pool = stored.but(**fields, **changes.in_place(cloud, wanted, Reach.NEVER))
@@ -34,7 +33,9 @@ def edited(situation: Situation, generation: Existing) -> tuple[Pool, bool]:
             return pool.but(pending_edit=pending), False
     if _might_shrink_unasked(generation, wanted):
         return pool, True
-    return pool.but(**counts, pending_edit=pending), False
+    if counts != changes.in_place(cloud, stored, Reach.ON_ITS_OWN):
+        pool = pool.but(**counts, learns_zone_count=True)
+    return pool.but(pending_edit=pending), False
 
 
 def _only_counts_differ(before: PendingEdit | None, now: PendingEdit) -> bool:
@@ -42,18 +43,12 @@ def _only_counts_differ(before: PendingEdit | None, now: PendingEdit) -> bool:
 
 
 def _might_shrink_unasked(generation: Existing, wanted: Pool) -> bool:
-    """Removing `maxNodeCount` makes `nodeCount` the size, though it may have been left as a first
-    size or a default. That is taken as meant only if the pool is known to be no larger.
-    """
-    stored, report = generation.pool, generation.report
-    if wanted.autoscaled or not stored.autoscaled or generation.is_refused:
-        return False
-    unchosen = wanted.node_count in (stored.node_count, _DEFAULT_NODE_COUNT)
-    if not unchosen or stored.max_nodes <= wanted.node_count:
+    """A count that nobody chose is taken as meant only if the pool is known to be no larger."""
+    if not count_is_unchosen(generation, wanted):
         return False
     if generation.size is None or not _size_is_fresh(generation):
         return True
-    return generation.size + report.rounding > wanted.node_count
+    return generation.size + generation.report.rounding > wanted.node_count
 
 
 def _size_is_fresh(generation: Existing) -> bool:
@@ -95,8 +90,8 @@ def _must_be_sent_a_size(cloud: AnyCloud, generation: Existing, pool: Pool, size
 def with_evidence(generation: Existing, pool: Pool) -> Pool:
     """A failure, which the provider soon erases, puts a generation in doubt until a count."""
     health, count = generation.observed.health, generation.count
-    if health.operation_failed or generation.is_refused:
+    if health.operation_failed or generation.is_unconfirmed:
         return pool.but(unproven=True)
-    if pool.unproven and count and generation.has_nodes(generation.expected_nodes(pool)):
+    if count and generation.phase(pool) is Phase.READY:
         return pool.but(unproven=False)
     return pool

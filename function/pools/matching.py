@@ -16,6 +16,8 @@ class Matching:
     """One for each entry. A new pool's is empty."""
     removed: dict[str, History] = field(default_factory=dict)
     """The pools that exist and have no entry, by the name that status gives them."""
+    lapsed: int = 0
+    """How many more entries have gone whose pools had no generation just then."""
     in_doubt: set[str] = field(default_factory=set)
     """The names, among either, that a mistaken rename may be about. Nothing is done to them."""
     problems: list[Problem] = field(default_factory=list)
@@ -40,13 +42,19 @@ def match(entries: Mapping[str, str | None], past: Mapping[str, History], at: At
     for name in entries.keys() - matching.by_name.keys():
         pool_id = next(i for i in _ids_for(name) if i not in past or not past[i].names)
         matching.by_name[name] = past.get(pool_id) or History(pool_id)
-    claimed = {history.id for history in matching.by_name.values()}
-    for history in past.values():
-        if history.id not in claimed and (history.live or history.unreadable):
-            name = history.names[-1]
-            taken = name in entries or name in matching.removed
-            matching.removed[f"{name}.{history.id}" if taken else name] = history
+    _add_unclaimed(matching, past)
     return matching
+
+
+def _add_unclaimed(matching: Matching, past: Mapping[str, History]) -> None:
+    claimed = {history.id for history in matching.by_name.values()}
+    for history in (history for history in past.values() if history.id not in claimed):
+        if history.live or history.unreadable:
+            name = history.names[-1]
+            taken = name in matching.by_name or name in matching.removed
+            matching.removed[f"{name}.{history.id}" if taken else name] = history
+        elif history.last_status:
+            matching.lapsed += 1
 
 
 def _is_live(history: History | None) -> bool:
@@ -55,7 +63,7 @@ def _is_live(history: History | None) -> bool:
 
 def _is_done(own: History | None, previous: str) -> bool:
     """Once the rename has been made, its old name is free for another pool."""
-    return bool(own and own.live and own.live[-1].pool.previous_name == previous)
+    return own is not None and own.previous_name == previous
 
 
 def _mistake(
@@ -67,11 +75,11 @@ def _mistake(
         unlisted = [
             n for n in named if _is_live(named[n]) and n not in {*entries, *entries.values()}
         ]
-        if source or _is_live(own) or not unlisted:
+        if source or (own and (own.live or own.sizes_before)) or not unlisted:
             return None
         message = f"there is no pool {quoted(previous)}, and {listed(unlisted)} has no entry"
         return message, f"did you mean {unlisted[0]}? If not, remove previousName", unlisted
-    if _is_live(own) and own is not source:
+    if own and own is not source and (own.live or own.sizes_before):
         message = f"{previous} cannot be renamed, since there is a pool {name} already"
         return message, "remove previousName, or choose a name that no pool has", [previous]
     if previous in entries:

@@ -130,7 +130,7 @@ class Pool(Recorded):
     zone_count: Annotated[int | None, OURS] = None
     """How many zones the cloud spread it over, if its entry lists none."""
     role: Annotated[Literal["Incoming", "Outgoing"] | None, OURS] = None
-    """Its part in a hand-over."""
+    """Its part in a hand-over, if that depends on how many nodes it has."""
     inherited_nodes: Annotated[int | None, OURS] = None
     """The size of the generation that it takes over from."""
     unproven: Annotated[bool, OURS] = False

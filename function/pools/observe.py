@@ -10,6 +10,7 @@ from function.clouds import CLOUDS, POOL_KINDS
 from function.clouds.cloud import Report, State
 from function.core import keys, names
 from function.core.keys import PoolKey, ProbeKey
+from function.core.result import Cause
 from function.core.snapshot import Observed, Snapshot
 from function.pools import record
 from function.pools.memory import Memory
@@ -55,9 +56,14 @@ class Existing:
         return self.observed.health.failure or self.report.fault
 
     @property
-    def is_refused(self) -> bool:
-        """The provider is failing, and has never said that the pool exists."""
+    def is_unconfirmed(self) -> bool:
+        """The provider is failing, and does not say whether the pool exists."""
         return bool(self.observed.health.failure) and not self.observed.health.ready
+
+    @property
+    def is_refused(self) -> bool:
+        """The cloud has turned its creation down, so it has no nodes."""
+        return self.observed.health.operation_failed and not self.observed.health.ready
 
     @property
     def is_healthy(self) -> bool:
@@ -73,8 +79,10 @@ class Existing:
     @property
     def nodes_at_most(self) -> int | None:
         """A count or, without one, what it is known not to exceed."""
-        if self.count:
-            return self.count.ready
+        if self.report.ready_nodes is not None:
+            return self.report.ready_nodes
+        if self.count:  # A probe whose pod cannot start says nothing against the node.
+            return self.count.registered
         size, active = self.report.size, self.report.active_nodes
         return active if size is None or active is not None else size + self.report.rounding
 
@@ -109,6 +117,24 @@ class History:
     unreadable: dict[PoolKey, Observed] = field(default_factory=dict)
     last_status: PoolStatus | None = None
     orphaned: list[int] = field(default_factory=list)
+    was_removed: bool = False
+    """What is terminating went with its entry, so a new pool of its name takes over nothing."""
+
+    @property
+    def sizes_before(self) -> list[int]:
+        """What is known of the size of a pool that was deleted first, or by hand."""
+        last = self.last_status
+        sizes = [] if self.was_removed else [generation.size for generation in self.terminating]
+        sizes += [last.observed_nodes] if last else []
+        sizes += [last.replacement.needed_nodes] if last and last.replacement else []
+        return [size for size in sizes if size is not None]
+
+    @property
+    def previous_name(self) -> str | None:
+        """The `previousName` that its entry had when it was last acted on."""
+        if generations := self.live or self.terminating:
+            return generations[-1].pool.previous_name
+        return self.last_status.previous_name if self.last_status else None
 
     @property
     def names(self) -> list[str]:
@@ -142,6 +168,9 @@ def histories(snapshot: Snapshot, memory: Memory) -> dict[str, History]:
             (history.terminating if observed.terminating else history.live).append(generation)
     for orphan in memory.orphaned:
         found.setdefault(orphan.id, History(orphan.id)).orphaned.append(orphan.generation)
+    for old in memory.terminating:
+        if old.reason in (Cause.REMOVED, Cause.CONFIRMED) and old.id in found:
+            found[old.id].was_removed = True
     return dict(sorted(found.items()))
 
 

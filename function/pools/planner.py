@@ -112,9 +112,9 @@ class Planner:
                 resolved.misspelt_machine,
                 self.snapshot.now,
             )
-            step = steps.advance(
-                situation, awaited=any(history.id in r.awaits for r in self._removed)
-            )
+            waiting = [pool for pool in self._removed if history.id in pool.awaits]
+            awaited = max((pool.nodes_for(resolved.pool) for pool in waiting), default=None)
+            step = steps.advance(situation, awaited)
         step.pools = {n: _opted_in(pool).but(**remembered) for n, pool in step.pools.items()}
         return step, resolved.problems
 

@@ -138,7 +138,7 @@ class PoolSetBuilder:
     def _add_probe(self, step: Step, generation: Generation, live: Existing) -> None:
         # There is nothing to count until the newest generation has been accepted by the cloud.
         newest = step.history.live[-1]
-        worth_starting = newest.number == max(step.pools) and not newest.is_refused
+        worth_starting = newest.number == max(step.pools) and not newest.is_unconfirmed
         if not (probe.is_needed(self.cloud, generation.pool) and (live.probe or worth_starting)):
             return
         if manifest := probe.manifest(self.cloud, generation, live.observed, self.probe_image):

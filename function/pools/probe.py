@@ -40,9 +40,7 @@ def count_from(probe: Observed | None) -> Count | None:
 
 
 def is_needed(cloud: AnyCloud, pool: Pool) -> bool:
-    """An outgoing generation is counted too if it autoscales: its reported size may be stale."""
-    in_question = pool.role == "Incoming" or (pool.role == "Outgoing" and pool.autoscaled)
-    return (in_question or pool.unproven) and not cloud.facts.counts_ready_nodes
+    return bool(pool.role or pool.unproven) and not cloud.facts.counts_ready_nodes
 
 
 def manifest(cloud: AnyCloud, generation: Generation, live: Observed, image: str) -> Json | None:

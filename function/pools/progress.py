@@ -59,7 +59,7 @@ def _of_size(generation: Existing, pool: Pool, at: At) -> Iterator[Problem]:
             f"its size is being set to {pool.resize_to}, from a report that may be ten minutes "
             "old, so nodes that the autoscaler added since may be removed"
         )
-        fix = "use a provider that sets observedGeneration on its conditions"
+        fix = "change its bounds while it is not being scaled up"
         yield at.warning(Reason.SIZE_MAY_BE_STALE, message, fix)
     elif (
         pool.awaits_fresh_size and pool.resize_to is None and not generation.pool.awaits_fresh_size
@@ -91,6 +91,8 @@ def _of_nodes(live: Existing, pool: Pool, at: At) -> Iterator[Problem]:
         has = f"{'' if live.count else 'at most '}{live.nodes_at_most}"
         message = live.report.fault or f"it has {has} of its {live.expected_nodes(pool)} nodes"
         fix = "none while nodes are starting; else check the cloud's stock, quota and reservation"
+        if not (pool.zones or pool.learns_zone_count) and (zones := live.report.zone_count):
+            fix = f"it was sized for more than its {zones} zone(s): edit nodeCount to size it again"
         yield at.warning(Reason.POOL_DEGRADED, message, fix)
 
 
@@ -119,10 +121,7 @@ def _of_held_counts(step: Step, situation: Situation, at: At) -> Iterator[Proble
 def _of_replacement(step: Step, situation: Situation, at: At) -> Iterator[Problem]:
     changes = "; ".join(situation.changes)
     if step.action is Action.ASK:
-        why = "this edit needs new nodes" if situation.is_unapproved else _risk(situation)
-        message = f"{why}, so the pool runs on as it was ({changes})"
-        fix = f"set replacement.approve: {token_of(step, situation)}, or undo the edit"
-        yield at.warning(Reason.REPLACEMENT_NEEDS_APPROVAL, message, fix)
+        yield _ask(step, situation, at)
     elif step.action is Action.WAIT_FOR_NODES and situation.is_overdue:
         yield _stalled(situation, at)
     elif step.action in (Action.CREATE_SUCCESSOR, Action.WAIT_FOR_NODES):
@@ -137,10 +136,23 @@ def _of_replacement(step: Step, situation: Situation, at: At) -> Iterator[Proble
         yield at.notice(Reason.REPLACING, message, "none is needed")
 
 
-def _risk(situation: Situation) -> str:
+def _why_a_token(situation: Situation) -> str:
+    if situation.is_unapproved and situation.would_shrink:
+        return f"this edit needs new nodes, and the pool would be fixed at {situation.needed_nodes}"
+    if situation.is_unapproved:
+        return "this edit needs new nodes"
     if situation.wanted.deletion_policy == "Protect":
         return "deleting a protected pool first needs a token"
     return f"the machine looks like a misspelling of {situation.misspelt_machine}"
+
+
+def _ask(step: Step, situation: Situation, at: At) -> Problem:
+    changes, old = "; ".join(situation.changes), step.pools[situation.outgoing[0].number]
+    message = f"{_why_a_token(situation)}, so the pool runs on with the old ones ({changes})"
+    fix = f"set replacement.approve: {token_of(step, situation)}, or undo the edit"
+    if old.max_nodes != situation.wanted.max_nodes:
+        fix = f"{fix}. An edit of the counts alone would resize the running pool too"
+    return at.warning(Reason.REPLACEMENT_NEEDS_APPROVAL, message, fix)
 
 
 def _has(situation: Situation) -> str:
@@ -162,7 +174,9 @@ def _stalled(situation: Situation, at: At) -> Problem:
     if situation.uncounted:
         message += "; the old generation's nodes have not been counted"
     count = "maxNodeCount" if situation.wanted.autoscaled else "nodeCount"
-    fix = f"wait, undo the edit, lower {count}, or {_deleting_first(situation)}"
+    is_lost = successor and successor.report.state is State.FAILED
+    ways = "undo the edit" if is_lost else f"wait, undo the edit, lower {count}"
+    fix = f"{ways}, or {_deleting_first(situation)}"
     return at.warning(Reason.REPLACEMENT_STALLED, message, fix)
 
 

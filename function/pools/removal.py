@@ -10,7 +10,7 @@ from function.core.result import Cause
 from function.core.retention import Hold, fate_of_removed
 from function.pools import steps
 from function.pools.matching import Matching
-from function.pools.model import Removal
+from function.pools.model import Pool, Removal
 from function.pools.observe import History
 from function.pools.steps import Step
 
@@ -56,8 +56,15 @@ class RemovedPool:
         fate = self.fate(xr_has_errors=False, lacking_nodes=self.removal.waits_for)
         return self.removal.waits_for if fate is Hold.NEW_POOLS_LACK_NODES else []
 
+    def nodes_for(self, added: Pool) -> int:
+        """How many an added pool needs. One of the same machine is this one under another name."""
+        same = [g.size or 0 for g in self.history.live if g.pool.machine == added.machine]
+        return added.clamp(max([added.node_count, *same]))
+
     def step(self, cloud: AnyCloud, fate: Cause | Hold, **fields: object) -> Step:
-        fields |= {"deletion_policy": self.policy, "removal": self.removal, "role": None}
+        is_counted = fate is Hold.NEW_POOLS_LACK_NODES and self.history.live[0].pool.autoscaled
+        fields |= {"deletion_policy": self.policy, "removal": self.removal}
+        fields["role"] = "Outgoing" if is_counted else None
         step = steps.hold(cloud, self.name, self.history, **fields)
         step.is_retained = isinstance(fate, Hold)
         if isinstance(fate, Cause):
@@ -73,7 +80,7 @@ class RemovedPool:
         elif self.history.live[-1].pool.newer_than_confirmation:
             fix = f"{fix}. That name has been there since an earlier pool: take it out first"
         elif self.removal.waits_for:
-            fix = f"{fix}. To rename a pool, give the new entry previousName: {self.name}"
+            fix = f"{fix}. To rename it instead, undo this edit and make it with previousName"
         return at.warning(Reason.POOL_RETAINED, message, fix)
 
 
@@ -84,7 +91,11 @@ def removed_pools(
     removed = {name: history for name, history in matching.removed.items() if history.live}
     # Those that an earlier edit left waiting for good did not vanish with this one.
     vanishing = [history for history in removed.values() if not _needs_confirmation(history)]
-    vanished = {h.id for h in vanishing} if len(vanishing) > 1 and not matching.by_name else set()
+    vanished = (
+        {h.id for h in vanishing}
+        if len(vanishing) + matching.lapsed > 1 and not matching.by_name
+        else set()
+    )
     added = _added(matching.by_name.values(), removed.values())
     listed_ids = {history.id for history in matching.by_name.values()}
     found = []
@@ -132,9 +143,8 @@ def _policy(history: History, of_cluster: DeletionPolicy | None) -> DeletionPoli
     """The stored policy. The cluster's can still make an inherited one safer, and never less so."""
     stored = {generation.pool.deletion_policy for generation in history.live}
     safest = next((policy for policy in _SAFEST_FIRST if policy in stored), None)
-    if history.live[-1].pool.has_own_policy or of_cluster is None:
-        return safest
-    return (safest or of_cluster) if of_cluster == "Delete" else of_cluster
+    is_final = history.live[-1].pool.has_own_policy or safest == "Orphan"
+    return safest if is_final or of_cluster in (None, "Delete") else of_cluster
 
 
 def check_delete_pools(matching: Matching, delete_pools: Collection[str], at: At) -> list[Problem]:

@@ -23,7 +23,8 @@ A generation with nodes is deleted on one of three grounds, and no other:
    provider's Ready condition means only that the pool exists, and most reported sizes are targets,
    so neither is evidence. See `Existing.count`.
 2. The user said to delete first: by policy or, where that is risky, by a token.
-3. It is a successor that is no longer wanted, and an older generation has as many nodes.
+3. It is a successor that is no longer wanted, and an older generation is counted to have as many
+   nodes. Only if the successor was never seen to have any does a reported size serve.
 
 Time is no ground. When the deadline passes, status changes and offers a token, and that is all.
 
@@ -74,6 +75,7 @@ TRANSITIONS = (
     Transition(OUTDATED, "needs_token_to_delete_first", Action.ASK, OUTDATED),
     Transition(OUTDATED, "may_delete_first", Action.DELETE_FIRST, ABSENT),
     Transition(OUTDATED, "has_spare_successor", Action.ABANDON, OUTDATED),
+    Transition(OUTDATED, "successor_may_be_spare", Action.WAIT_FOR_NODES, OUTDATED),
     Transition(OUTDATED, "is_deleting_a_generation", Action.WAIT_FOR_DELETION, OUTDATED),
     Transition(OUTDATED, None, Action.CREATE_SUCCESSOR, HANDING_OVER),
     Transition(HANDING_OVER, "edit_is_undone", Action.ABANDON, STEADY),

@@ -14,6 +14,7 @@ from function.pools.model import Pool
 from function.pools.observe import Existing, History
 from function.pools.probe import Count
 
+_DEFAULT_NODE_COUNT = 1
 _REPLACE, _DELETE, _DELETE_BOTH = "replace-", "delete-", "delete-both-"
 
 
@@ -32,32 +33,40 @@ class Situation:
 
     @cached_property
     def target(self) -> Existing | None:
-        """The generation that has the wanted recipe."""
-        return next((g for g in self.history.live if not self._differences(g)), None)
+        """The generation that has the wanted recipe. A restore can leave two: then the fuller."""
+        matching = [g for g in reversed(self.history.live) if not self._differences(g)]
+        return max(matching, key=_nodes_of, default=None)
 
     @cached_property
     def outgoing(self) -> list[Existing]:
         return [generation for generation in self.history.live if generation is not self.target]
 
     @cached_property
+    def unwanted_successors(self) -> list[Existing]:
+        return [g for g in self.history.live[1:] if g is not self.target]
+
+    @cached_property
     def spare(self) -> list[Existing]:
-        """Successors that are no longer wanted, whose nodes an older generation makes up for."""
-        live = self.history.live
-        return [
-            generation
-            for index, generation in enumerate(live)
-            if index and generation is not self.target
-            if max(map(_nodes_of, live[:index]))
-            >= min(_nodes_of(generation), self.wanted.max_nodes)
-        ]
+        """Those of the unwanted successors whose nodes an older generation makes up for."""
+        return [g for g in self.unwanted_successors if self._is_made_up_for(g)]
+
+    def _is_made_up_for(self, successor: Existing) -> bool:
+        older = [g for g in self.history.live if g.number < successor.number]
+        # Reported sizes may be compared only if nothing has ever shown the successor to have nodes.
+        if successor.count or not successor.pool.unproven:
+            older = [generation for generation in older if generation.count]
+        at_stake = min(_nodes_of(successor), self.wanted.max_nodes)
+        return max(map(_nodes_of, older), default=0) >= at_stake
+
+    @property
+    def is_handing_back(self) -> bool:
+        """The target is no successor: the edit was undone, or there never was one."""
+        return bool(self.target and (self.target is self.history.live[0] or not self.changes))
 
     @property
     def has_predecessor(self) -> bool:
         """Whether a generation made now would take over from one that exists, or that did."""
-        last = self.history.last_status
-        return bool(
-            self.outgoing or (last and (last.replacement or last.observed_nodes is not None))
-        )
+        return bool(self.outgoing or self.history.sizes_before)
 
     @cached_property
     def changes(self) -> tuple[str, ...]:
@@ -71,21 +80,14 @@ class Situation:
     @cached_property
     def needed_nodes(self) -> int:
         """What the pool should have now, which for an autoscaled one is what it does have."""
-        if not self.outgoing:
-            return self.wanted.clamp(self._remembered_size())
-        sizes = [_size_of(generation) for generation in self.outgoing]
-        if self.target and any(generation.pool.spot for generation in self.outgoing):
-            # A preempted pool cannot be told from one that was scaled down.
-            sizes.append(self.target.pool.inherited_nodes or 0)
-        return self.wanted.clamp(max(sizes))
-
-    def _remembered_size(self) -> int:
-        """The size of a pool that was deleted first, or by hand."""
-        if not (last := self.history.last_status):
-            return self.wanted.node_count
-        sizes = [generation.size for generation in self.history.terminating]
-        sizes += [last.observed_nodes, last.replacement.needed_nodes if last.replacement else None]
-        return max((size for size in sizes if size is not None), default=self.wanted.node_count)
+        sizes = [_size_of(generation) for generation in self.outgoing] or self.history.sizes_before
+        if self.target:
+            # One that was asked for nodes must show that its machine can be had.
+            sizes.append(min(self.target.size or 0, 1))
+            if any(generation.pool.spot for generation in self.outgoing):
+                # A preempted pool cannot be told from one that was scaled down.
+                sizes.append(self.target.pool.inherited_nodes or 0)
+        return self.wanted.clamp(max(sizes, default=0))
 
     @property
     def successor_count(self) -> Count | None:
@@ -102,7 +104,8 @@ class Situation:
         """When the successor will have had long enough."""
         given = self.replacement.deadline
         allowed = seconds(given) if given else 60 * self.cloud.facts.deadline_minutes
-        if self.target and self.outgoing:
+        # One that is handed back to is old, and so overdue as soon as it is counted short.
+        if self.target and self.outgoing and (self.target.count or not self.is_handing_back):
             with suppress(ValueError):  # A rendered file has no creation time.
                 created = datetime.fromisoformat(self.target.observed.text(CREATED_AT))
                 return created.timestamp() + allowed
@@ -116,8 +119,12 @@ class Situation:
 
     @cached_property
     def _digest(self) -> str:
+        """Filling in the cluster's name does not change it."""
+        return self._digest_of(self.wanted.but(cluster=self.outgoing[0].pool.cluster))
+
+    def _digest_of(self, wanted: Pool) -> str:
         old = self.outgoing[0]
-        return changes.digest(self.cloud, self.cluster, old.number, old.pool, self.wanted)
+        return changes.digest(self.cloud, self.cluster, old.number, old.pool, wanted)
 
     @property
     def replace_token(self) -> str:
@@ -139,6 +146,14 @@ class Situation:
         misspelt = bool(self.misspelt_machine) and new_machine
         return self.wanted.deletion_policy == "Protect" or misspelt
 
+    @property
+    def would_shrink(self) -> bool:
+        return count_is_unchosen(self.outgoing[0], self.wanted)
+
+    @property
+    def _policy_deletes_first(self) -> bool:
+        return self.replacement.policy == "DeleteFirst" and not self.is_handing_back
+
     # The table's conditions.
 
     @property
@@ -150,20 +165,29 @@ class Situation:
     @property
     def is_unapproved(self) -> bool:
         tokens = [f"{prefix}{self._digest}" for prefix in (_REPLACE, _DELETE, _DELETE_BOTH)]
-        return self.replacement.policy == "Manual" and self.replacement.approve not in tokens
+        tokens.append(f"{_REPLACE}{self._digest_of(self.wanted)}")  # As release 0.1.0 offered it.
+        needs_token = self.replacement.policy == "Manual" or self.would_shrink
+        return needs_token and bool(self.changes) and self.replacement.approve not in tokens
 
     @property
     def may_delete_first(self) -> bool:
-        by_policy = self.replacement.policy == "DeleteFirst" and not self.deleting_first_is_risky
+        by_policy = self._policy_deletes_first and not self.deleting_first_is_risky
         return by_policy or self.replacement.approve == self.delete_token
 
     @property
     def needs_token_to_delete_first(self) -> bool:
-        return self.replacement.policy == "DeleteFirst" and not self.may_delete_first
+        return self._policy_deletes_first and not self.may_delete_first
 
     @property
     def has_spare_successor(self) -> bool:
         return bool(self.spare)
+
+    @property
+    def successor_may_be_spare(self) -> bool:
+        """An unwanted one has nodes, and a count that is on its way will decide."""
+        live = self.history.live
+        can_count = not live[-1].is_unconfirmed and not any(g.probe_failure for g in live)
+        return bool(self.unwanted_successors) and can_count and not all(g.count for g in live)
 
     @property
     def edit_is_undone(self) -> bool:
@@ -180,7 +204,7 @@ class Situation:
     @property
     def successor_is_stuck(self) -> bool:
         """It was made, and will not get its nodes even when there is room for them."""
-        if not (self.target and self.target.observed.health.ready):
+        if not (self.target and self.target.observed.health.ready) or self.is_handing_back:
             return False
         count = self.successor_count
         is_short = count is not None and count.registered < self.needed_nodes
@@ -190,6 +214,16 @@ class Situation:
     @property
     def may_start_again(self) -> bool:
         return self.may_delete_first and self.successor_is_stuck
+
+
+def count_is_unchosen(generation: Existing, wanted: Pool) -> bool:
+    """Removing `maxNodeCount` makes `nodeCount` the size. If that is still the first size or the
+    default, nobody may have meant the pool to shrink to it.
+    """
+    stored = generation.pool
+    becomes_fixed = stored.autoscaled and not wanted.autoscaled and not generation.is_refused
+    is_left_over = wanted.node_count in (stored.node_count, _DEFAULT_NODE_COUNT)
+    return becomes_fixed and is_left_over and wanted.node_count < stored.max_nodes
 
 
 def _size_of(generation: Existing) -> int:

@@ -33,13 +33,14 @@ def pool_status(cloud: AnyCloud, target: Target, step: Step, sites: Sequence[Sit
     status = PoolStatus(
         name=step.name,
         id=None if history.id == step.name else history.id,
+        previous_name=None if history.live else history.previous_name,
         phase=phase_of(step).value,
         generation=number,
         # An abandoned successor's number is not used again.
         next_generation=history.next_number if history.next_number > number + 1 else None,
         error=_error(step, failure),
         last_failure=failure,
-        replacement=_replacement(step, step.situation, cloud_names) if step.situation else None,
+        replacement=_replacement(step, cloud_names),
     )
     if not (pool := staying.get(number)):
         return status
@@ -107,16 +108,16 @@ def token_of(step: Step, situation: Situation) -> str | None:
     return situation.delete_token if offered else None
 
 
-def _replacement(
-    step: Step, situation: Situation, cloud_names: dict[int, str]
-) -> ReplacementStatus | None:
-    successor, last = situation.target, step.history.last_status
-    if not step.history.live:
+def _replacement(step: Step, cloud_names: dict[int, str]) -> ReplacementStatus | None:
+    situation, history, last = step.situation, step.history, step.history.last_status
+    if not history.live and history.sizes_before:
         # Only status remembers the size of a pool that was deleted first, until the next exists.
         changes = last.replacement.changes if last and last.replacement else []
-        status = ReplacementStatus(changes=changes, needed_nodes=situation.needed_nodes)
-        return status if situation.has_predecessor else None
-    if (successor and list(step.staying) == [successor.number]) or not situation.outgoing:
+        needed = situation.needed_nodes if situation else max(history.sizes_before)
+        return ReplacementStatus(changes=changes, needed_nodes=needed)
+    if not (situation and situation.outgoing):
+        return None
+    if (successor := situation.target) and list(step.staying) == [successor.number]:
         return None
     number = successor.number if successor else step.history.next_number
     count, deadline = situation.successor_count, situation.deadline

@@ -41,15 +41,16 @@ class Step:
             self.pools[generation.number] = pool.but(deletion_policy="Delete")
 
 
-def advance(situation: Situation, *, awaited: bool) -> Step:
-    """The next step of a pool with a valid entry. If `awaited`, a removed pool waits for it."""
+def advance(situation: Situation, awaited: int | None) -> Step:
+    """The next step of a pool with a valid entry.
+
+    If a removed pool waits for this one, `awaited` is how many nodes it waits for.
+    """
     history, wanted = situation.history, situation.wanted
     step = Step(wanted.name, history, situation=situation, action=next_transition(situation).action)
     for generation in history.live:
         pool, counts_held = edits.edited(situation, generation)
-        pool = _with_role(
-            step, situation, generation, edits.with_evidence(generation, pool), awaited
-        )
+        pool = _with_role(situation, generation, edits.with_evidence(generation, pool), awaited)
         pool = edits.sized(situation.cloud, generation, pool, counts_held=counts_held)
         step.pools[generation.number] = pool
         step.counts_held |= counts_held
@@ -72,15 +73,14 @@ def hold(cloud: AnyCloud, name: str, history: History, **fields: object) -> Step
     return step
 
 
-def _with_role(
-    step: Step, situation: Situation, generation: Existing, pool: Pool, awaited: bool
-) -> Pool:
+def _with_role(situation: Situation, generation: Existing, pool: Pool, awaited: int | None) -> Pool:
     target, history = situation.target, situation.history
     if generation is not target:
-        in_hand_over = len(history.live) > 1 or step.action is Action.CREATE_SUCCESSOR
+        # Its size sets the successor's if it autoscales, and says whether a successor is spare.
+        is_in_question = (target and pool.autoscaled) or situation.unwanted_successors
         is_near_its_end = bool(target and target.observed.health.ready)
         return pool.but(
-            role="Outgoing" if in_hand_over else None,
+            role="Outgoing" if is_in_question else None,
             respects_disruption_budgets=pool.respects_disruption_budgets or is_near_its_end,
         )
     if situation.outgoing and not situation.edit_is_undone:
@@ -90,13 +90,15 @@ def _with_role(
             learns_zone_count=True,
             unproven=not generation.has_nodes(situation.needed_nodes),
         )
+    if awaited is not None:
+        return pool.but(role="Incoming", inherited_nodes=awaited)
     if pool.role == "Incoming" and generation.probe_failure and situation.has_a_delete_token:
         pool = pool.but(unproven=False)  # The token was the user's word that its nodes are there.
     # It is incoming until it has its nodes, and the pods have left the generation before it.
     filling = pool.unproven and not generation.probe_failure
     draining = any(old.number < generation.number for old in history.terminating)
     still_incoming = pool.role == "Incoming" and (filling or draining)
-    return pool.but(role="Incoming" if awaited or still_incoming else None)
+    return pool.but(role="Incoming" if still_incoming else None)
 
 
 def _grounds(action: Action | None, situation: Situation) -> list[tuple[Existing, Cause, str]]:

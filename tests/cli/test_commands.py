@@ -157,6 +157,25 @@ def test_plan_follows_the_deletion_policy(tmp_path, edits, step):
     assert planned(tmp_path, plane, edits | {"spec.nodePools[a]": None})[0][0].startswith(step)
 
 
+def test_plan_counts_a_deletion_that_will_follow_by_itself(tmp_path):
+    steps, _ = planned(tmp_path, Plane(*fleet(GKE)), {"spec.nodePools[gpu].name": "other"})
+    assert steps[0].startswith("delete pool/gpu/1: with its nodes, once")
+
+
+def test_plan_does_not_stop_at_the_read_that_an_edit_of_bounds_waits_for(tmp_path):
+    eks = PROVIDERS[1]
+    plane = Plane(*fleet(eks, pool(eks, maxNodeCount=8)))
+    (step,), _ = planned(tmp_path, plane, {"spec.nodePools[gpu].maxNodeCount": 2})
+    assert "spec.forProvider.scalingConfig" in step
+
+
+def test_plan_can_be_given_the_inputs_deletion_policy(tmp_path):
+    manifests, policy = save(tmp_path / "new.yaml", *fleet(GKE)), ("--deletion-policy", "Protect")
+    (observed := tmp_path / "live.yaml").write_text(run("render", manifests, *policy).stdout)
+    assert run("plan", manifests, "--observed", observed, *policy).stdout == "No changes.\n"
+    assert "protect/inferencecluster" in run("plan", manifests, "--observed", observed).stdout
+
+
 def test_plan_shows_a_rename_as_a_change(tmp_path):
     edits = {"spec.nodePools": [pool(GKE, "b", previousName="a")]}
     (step,), _ = planned(tmp_path, Plane(*fleet(GKE, pool(GKE, "a"))), edits)

@@ -150,6 +150,12 @@ class DayTwo(RuleBasedStateMachine):
             self.plane.autoscale(pools[index % len(pools)].key, nodes)
         self.go_on(t)
 
+    @rule(index=st.integers(0, 3), t=MINUTES)
+    def preempt(self, index, t):
+        if pools := [real for real in self.plane.machines.pools if real.state == "running"]:
+            self.plane.preempt(pools[index % len(pools)].key, 0)
+        self.go_on(t)
+
     @rule(t=MINUTES, broken=st.booleans())
     def break_or_mend_the_probe(self, t, broken):
         self.plane.workload.reachable = not broken

@@ -104,6 +104,7 @@ def test_the_inputs_policy_is_the_default_and_a_pools_own_comes_first():
         ("Protect", "Orphan", "Orphaned"),
         ("Orphan", "Delete", "Orphaned"),
         (None, "Delete", "Removed"),
+        ("Orphan", "Protect", "Orphaned"),
     ],
 )
 def test_a_policy_set_in_the_edit_that_removes_a_pool_can_only_save_it(stored, then, outcome):
@@ -295,7 +296,7 @@ def test_it_goes_on_waiting_if_the_added_pool_is_swapped_for_another():
     plane.machines.stock[GKE.machines[1]] = 0
     for name in ("first", "second"):
         plane.set("spec.nodePools", [pool(GKE, name, "large")])
-        assert "previousName: gpu" in str(plane.settle().problems)
+        assert "previousName" in str(plane.settle().problems)
         assert plane.nodes(OLD) == 1
     plane.set("spec.nodePools", None)
     plane.settle()

@@ -129,7 +129,7 @@ def test_a_fixed_pool_that_becomes_autoscaled_is_handed_over_at_its_size():
 def test_undoing_the_edit_abandons_the_successor(provider):
     plane = grown(provider, 3, replacement=CREATE_FIRST)
     before = plane.reply.resources
-    replace_with_stock(plane, provider, 1)
+    replace_with_stock(plane, provider, 0)
     plane.settle()
     edit(plane, className="small", replacement=None)
     assert (plane.settle().resources, nodes(plane)) == (before, {OLD: 3})

@@ -7,7 +7,7 @@ import pytest
 from function.pools import rollout, steps
 from function.pools.rollout import TRANSITIONS, State
 from function.pools.situation import Situation
-from tests.lifecycle import test_deletion, test_evidence, test_replacement
+from tests.lifecycle import test_combinations, test_deletion, test_evidence, test_replacement
 from tests.lifecycle.pools import AKS, GKE
 
 
@@ -35,6 +35,7 @@ def test_every_row_is_taken_and_leads_where_it_says(monkeypatch):
         lambda: test_evidence.test_the_token_spares_a_successor_that_can_still_fill(AKS),
         test_evidence.test_a_probe_that_has_lost_the_cluster_is_not_believed,
         test_replacement.test_but_not_a_successor_that_has_more_nodes_than_the_pool_before_it,
+        test_combinations.test_so_does_another_edit_and_the_next_successor_waits_for_that,
         test_deletion.test_deleting_a_protected_pool_first_needs_a_token_of_its_own,
     ):
         taken.clear()

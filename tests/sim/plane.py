@@ -103,6 +103,12 @@ class Plane:
         self.machines.set_nodes(pool, pool.billed)
         pool.booting.clear()
 
+    def preempt(self, key, nodes):
+        """Leave a pool so many nodes, with no stock for more. Its target stays as it was."""
+        pool = self.real(key)
+        self.machines.set_nodes(pool, nodes)
+        self.machines.stock[pool.machine] = nodes
+
     def fail(self, key, message, *, ready):
         """Until the provider next looks."""
         mark(self.composed[key], self.machines.now, "Ready", ready)

@@ -114,14 +114,14 @@ keeps: [pool/h200/1, support/launch-template/h200/1, order/pool/h200/1@launch-te
 ---
 name: a launch template outlives the removal of its pool
 running: true
-set: {"spec.nodePools[h200]": null}
+set: {"spec.nodePools[h200]": null, spec.deletePools: [h200]}
 lacks: [pool/h200/1]
 keeps: [support/launch-template/h200/1]
 ---
 name: and goes once the pool has gone
 running: true
 settle: true
-set: {"spec.nodePools[h200]": null}
+set: {"spec.nodePools[h200]": null, spec.deletePools: [h200]}
 lacks: [support/launch-template/h200/1, release/aws-dranet, protect/inferenceclass/h200]
 ---
 name: spot cannot use a reservation
