@@ -1,7 +1,7 @@
 """Run the lifecycle's tests against every mutant: python -m mutation [TEXT IN A MUTANT'S NAME...]
 
 Each mutant runs in a fork of one pytest session, until a test fails. The tests that have killed
-most in the same function go first. A survivor must be listed in equivalent.yaml, with the reason.
+most in the same function go first. Those that equivalent.yaml shows to be harmless are not run.
 """
 
 import asyncio
@@ -17,7 +17,9 @@ import pytest
 import yaml
 from _pytest.runner import runtestprotocol
 
+from mutation.infection import Infection
 from mutation.mutants import load, mutants_of, parse
+from mutation.replay import Replay
 
 TARGETS = {
     "core.retention": (),
@@ -51,29 +53,38 @@ class Mutate:
             for mutant in mutants_of(module, tree, only)
             if not wanted or any(text in mutant.name for text in wanted)
         ]
+        self.equivalent = [mutant for mutant in self.mutants if mutant.name in EQUIVALENT]
+        self.mutants = [mutant for mutant in self.mutants if mutant.name not in EQUIVALENT]
         self.killers = json.loads(KILLERS.read_text()) if KILLERS.exists() else {}
-        self.survivors = []
+        self.items, self.survivors, self.infection = [], [], Infection(self.mutants)
+        self.replay = Replay(self.infection)
 
     def pytest_runtestloop(self, session):
-        broken = [item.nodeid for item in session.items if not passes(item)]
-        assert not broken, f"these fail with no mutant: {broken}"
+        self.items = session.items
+        for module, tree in self.trees.items():
+            self.infection.watch(module, tree)
+        for item in self.items:
+            self.replay.start(item)
+            assert passes(item), f"{item.nodeid} fails with no mutant"
+            self.replay.stop(item)
+        for module, tree in self.trees.items():
+            load(module, tree, {})
         running, waiting = {}, self.mutants[::-1]
         while running or waiting:
             while waiting and len(running) < WORKERS:
                 mutant = waiting.pop()
-                pid, pipe = self._fork(mutant, session.items)
+                pid, pipe = self._fork(mutant)
                 running[pid] = mutant, pipe
             mutant, pipe = running.pop(os.wait()[0])
             with os.fdopen(pipe) as tried:
                 self._record(mutant, tried.read().splitlines()[-1])
         return True
 
-    def _fork(self, mutant, items):
+    def _fork(self, mutant):
         """The child writes the number of each test that it starts, and "survived" if all pass."""
-        ordered, (reading, writing) = self._likeliest_first(mutant, items), os.pipe()
+        ordered, (reading, writing) = self._likeliest_first(mutant), os.pipe()
         if pid := os.fork():
             os.close(writing)
-            self.items = items
             return pid, reading
         try:
             import_module("tests.sim.wire")._LOOP = asyncio.new_event_loop()
@@ -81,13 +92,13 @@ class Mutate:
             for number, item in ordered:
                 os.write(writing, b"%d\n" % number)
                 signal.alarm(SECONDS_FOR_A_TEST)  # A mutant that never ends is killed too.
-                if not passes(item):
+                if self.replay.could_kill(item, mutant) and not passes(item):
                     os._exit(0)
             os.write(writing, b"survived\n")
         finally:
             os._exit(0)
 
-    def _likeliest_first(self, mutant, items):
+    def _likeliest_first(self, mutant):
         place = mutant.name.partition(":")[0]
         nearby = Counter(test for name, test in self.killers.items() if name.startswith(place))
         anywhere, seen = Counter(self.killers.values()), Counter()
@@ -98,13 +109,12 @@ class Mutate:
             known = self.killers.get(mutant.name) == test
             return not known, -nearby[test], -anywhere[test], seen[function]
 
-        return sorted(enumerate(items), key=rank)
+        return sorted(enumerate(self.items), key=rank)
 
     def _record(self, mutant, last_line):
         if last_line == "survived":
             self.survivors.append(mutant)
-            if mutant.name not in EQUIVALENT:
-                print(f"SURVIVED {mutant.name}", flush=True)
+            print(f"SURVIVED {mutant.name}", flush=True)
         else:
             self.killers[mutant.name] = self.items[int(last_line)].nodeid
             KILLERS.parent.mkdir(exist_ok=True)
@@ -120,9 +130,8 @@ if __name__ == "__main__":
     status = pytest.main([*TESTS, *LEFT_OUT, "-qq", "-s", "-n0", "--tb=no"], [plugin])
     if status:
         sys.exit(status)
-    equivalent = sum(mutant.name in EQUIVALENT for mutant in plugin.survivors)
-    made, left = len(plugin.mutants), len(plugin.survivors) - equivalent
-    print(
-        f"{made} mutants: {made - equivalent - left} killed, {equivalent} equivalent, {left} left"
-    )
+    equivalent, left = len(plugin.equivalent), len(plugin.survivors)
+    killed = len(plugin.mutants) - left
+    made = killed + equivalent + left
+    print(f"{made} mutants: {killed} killed, {equivalent} equivalent, {left} left")
     sys.exit(bool(left))

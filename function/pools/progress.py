@@ -138,7 +138,9 @@ def _of_replacement(step: Step, situation: Situation, at: At) -> Iterator[Proble
 
 def _why_a_token(situation: Situation) -> str:
     if situation.is_unapproved and situation.would_shrink:
-        return f"this edit needs new nodes, and the pool would be fixed at {situation.needed_nodes}"
+        return (
+            f"this edit would replace an autoscaled pool with one fixed at {situation.needed_nodes}"
+        )
     if situation.is_unapproved:
         return "this edit needs new nodes"
     if situation.wanted.deletion_policy == "Protect":
@@ -148,7 +150,7 @@ def _why_a_token(situation: Situation) -> str:
 
 def _ask(step: Step, situation: Situation, at: At) -> Problem:
     changes, old = "; ".join(situation.changes), step.pools[situation.outgoing[0].number]
-    message = f"{_why_a_token(situation)}, so the pool runs on with the old ones ({changes})"
+    message = f"{_why_a_token(situation)}, so the pool runs on with its old nodes ({changes})"
     fix = f"set replacement.approve: {token_of(step, situation)}, or undo the edit"
     if old.max_nodes != situation.wanted.max_nodes:
         fix = f"{fix}. An edit of the counts alone would resize the running pool too"
@@ -168,7 +170,8 @@ def _has(situation: Situation) -> str:
 
 def _stalled(situation: Situation, at: At) -> Problem:
     successor, due = situation.target, instant(situation.deadline or 0)
-    message = f"the successor was due at {due}, and {_has(situation)}; both generations are billed"
+    which = f"generation {successor.number}" if successor else "the successor"
+    message = f"{which} was due at {due}, and {_has(situation)}; both generations are billed"
     if successor and not successor.is_healthy:
         message += f"; {one_line(successor.failure, 200) or 'the cloud is still making it'}"
     if situation.uncounted:
@@ -181,7 +184,8 @@ def _stalled(situation: Situation, at: At) -> Problem:
 
 
 def _deleting_first(situation: Situation) -> str:
-    does = "deletes the old generation now, whatever its successor has"
+    going = listed(generation.number for generation in situation.outgoing)
+    does = f"deletes generation {going} now, whatever the other has"
     if situation.successor_is_stuck:
         does = (
             "deletes both generations and then makes the pool again, since the cloud has given up"

@@ -136,7 +136,8 @@ def _was_never_listed(history: History) -> bool:
 def _added(listed_pools: Collection[History], removed: Collection[History]) -> set[str]:
     """The ids of pools that do not exist yet, or that status did not list beside the removed."""
     has_status = any(history.last_status for history in removed)
-    return {h.id for h in listed_pools if not h.live or (has_status and not h.last_status)}
+    unmade = {h.id for h in listed_pools if not (h.live or h.sizes_before)}
+    return unmade | {h.id for h in listed_pools if has_status and not h.last_status}
 
 
 def _policy(history: History, of_cluster: DeletionPolicy | None) -> DeletionPolicy | None:

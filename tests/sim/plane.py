@@ -55,7 +55,7 @@ class Plane:
 
     def restart(self):
         """Restart the function."""
-        self.call = in_process(clock=self._clock)
+        self.call, self._judged = in_process(clock=self._clock), None
 
     def restart_providers(self):
         self.providers.memories.clear()
