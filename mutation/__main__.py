@@ -2,6 +2,7 @@
 
 Each mutant runs in a fork of one pytest session, until a test fails. The tests that have killed
 most in the same function go first. Those that equivalent.yaml shows to be harmless are not run.
+With --quick, only mutants that no earlier run has killed are tried, against two of the clouds.
 """
 
 import asyncio
@@ -36,7 +37,10 @@ TARGETS = {
 }
 # The test of the table would notice any change to it, and the property test is too slow.
 TESTS = ["tests/lifecycle", "tests/upgrade", "tests/test_scenarios.py"]
-LEFT_OUT = ["-k", "not test_rollout_table and not test_day_two"]
+LEFT_OUT = ["test_rollout_table", "test_day_two"]
+QUICK = "--quick" in sys.argv
+if QUICK:
+    LEFT_OUT += ["AKS]", "Nebius]", "Vultr]", "Civo]", "test_scenarios", "test_upgrade", "no_policy_still"]
 EQUIVALENT = yaml.safe_load(Path(__file__).with_name("equivalent.yaml").read_text()) or {}
 KILLERS = Path(".pytest_cache/mutation-killers.json")
 WORKERS, SECONDS_FOR_A_TEST = 2, 30
@@ -56,6 +60,8 @@ class Mutate:
         self.equivalent = [mutant for mutant in self.mutants if mutant.name in EQUIVALENT]
         self.mutants = [mutant for mutant in self.mutants if mutant.name not in EQUIVALENT]
         self.killers = json.loads(KILLERS.read_text()) if KILLERS.exists() else {}
+        if QUICK:
+            self.mutants = [mutant for mutant in self.mutants if mutant.name not in self.killers]
         self.items, self.survivors, self.infection = [], [], Infection(self.mutants)
         self.replay = Replay(self.infection)
 
@@ -126,8 +132,8 @@ def passes(item):
 
 
 if __name__ == "__main__":
-    plugin = Mutate(sys.argv[1:])
-    status = pytest.main([*TESTS, *LEFT_OUT, "-qq", "-s", "-n0", "--tb=no"], [plugin])
+    plugin = Mutate([text for text in sys.argv[1:] if text != "--quick"])
+    status = pytest.main([*TESTS, "-k", f"not ({' or '.join(LEFT_OUT)})", "-qq", "-s", "-n0", "--tb=no"], [plugin])
     if status:
         sys.exit(status)
     equivalent, left = len(plugin.equivalent), len(plugin.survivors)

@@ -38,7 +38,8 @@ class Replay:
             answered = answer(given, now)
             sent = _sent(answered)
             key = fingerprint(given) + hashlib.sha256(answered.encoded).digest()
-            self._calls.setdefault(key, Call(given, now, sent, self._infection.take()))
+            call = self._calls.setdefault(key, Call(given, now, sent, set()))
+            call.infected.update(self._infection.take())
             self._keys_of[test].add(key)
             return answered
 

@@ -56,11 +56,19 @@ def compose_cluster(snapshot: Snapshot, settings: Input) -> Result:
     resolver = Resolver(CLOUDS[spec.cluster.source], block, known)
     planner = Planner(snapshot, spec, read.broken_pools, settings, resolver, memory, past)
     result = cluster.around(planner.plan(xr_has_errors=False))
-    if result.intent.retirements and (wrong := errors(result.problems)):
-        # The errors stay even if keeping a removed pool mends them, as it does a claim for it.
-        result = cluster.around(planner.plan(xr_has_errors=True))
-        return replace(result, problems=(*result.problems, *wrong))
-    return result
+    if not (result.intent.retirements and errors(result.problems)):
+        return result
+    cautious = cluster.around(planner.plan(xr_has_errors=True))
+    mistakes = _mistakes(errors(result.problems), cautious.problems)
+    return replace(cautious, problems=(*cautious.problems, *mistakes)) if mistakes else result
+
+
+def _mistakes(wrong: list[Problem], if_pools_stay: tuple[Problem, ...]) -> list[Problem]:
+    """The errors that are more than a removal's own result. That a claim has no pool left to bind
+    in is such a result. That it still names the removed pool is a mistake.
+    """
+    lasting = {(problem.object, problem.field) for problem in errors(if_pools_stay)}
+    return [p for p in wrong if (p.object, p.field) in lasting or p.reason is Reason.INVALID_FIELD]
 
 
 @dataclass(frozen=True)

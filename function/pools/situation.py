@@ -61,7 +61,7 @@ class Situation:
     @property
     def is_handing_back(self) -> bool:
         """The target is no successor: the edit was undone, or there never was one."""
-        return bool(self.target and (self.target is self.history.live[0] or not self.changes))
+        return self.target is self.history.live[0] or not self.changes
 
     @property
     def has_predecessor(self) -> bool:
@@ -84,10 +84,10 @@ class Situation:
         if self.target:
             # One that was asked for nodes must show that its machine can be had.
             sizes.append(min(self.target.size or 0, 1))
-            if any(generation.pool.spot for generation in self.outgoing):
+            if self.outgoing[0].pool.spot:
                 # A preempted pool cannot be told from one that was scaled down.
-                sizes.append(self.target.pool.inherited_nodes or 0)
-        return self.wanted.clamp(max(sizes, default=0))
+                sizes.append(self.target.pool.starting_nodes)
+        return self.wanted.clamp(max(sizes))
 
     @property
     def successor_count(self) -> Count | None:

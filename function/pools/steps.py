@@ -55,10 +55,10 @@ def advance(situation: Situation, awaited: int | None) -> Step:
         step.pools[generation.number] = pool
         step.counts_held |= counts_held
     if step.action in (Action.CREATE, Action.CREATE_SUCCESSOR):
-        successor = wanted.but(
-            role="Incoming", unproven=True, inherited_nodes=situation.needed_nodes
-        )
-        step.pools[history.next_number] = successor if situation.has_predecessor else wanted
+        if situation.has_predecessor:
+            needed = situation.needed_nodes
+            wanted = wanted.but(role="Incoming", unproven=True, inherited_nodes=needed)
+        step.pools[history.next_number] = wanted
     for generation, cause, explanation in _grounds(step.action, situation):
         step.retire(generation, cause, explanation)
     return step
@@ -84,11 +84,12 @@ def _with_role(situation: Situation, generation: Existing, pool: Pool, awaited: 
             respects_disruption_budgets=pool.respects_disruption_budgets or is_near_its_end,
         )
     if situation.outgoing and not situation.edit_is_undone:
+        in_doubt = pool.unproven or pool.role != "Incoming"
         return pool.but(
             role="Incoming",
             inherited_nodes=situation.needed_nodes,
             learns_zone_count=True,
-            unproven=not generation.has_nodes(situation.needed_nodes),
+            unproven=in_doubt and not generation.has_nodes(situation.needed_nodes),
         )
     if awaited is not None:
         return pool.but(role="Incoming", inherited_nodes=awaited)

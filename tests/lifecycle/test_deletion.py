@@ -282,6 +282,13 @@ def test_only_with_no_policy_does_an_error_keep_a_removed_pool(policy, mistake):
     assert nodes(plane) == {OTHER: 1}
 
 
+def test_a_claim_that_is_merely_left_with_no_pool_does_not_keep_one():
+    plane = running(GKE, spec={"claims": [{"name": "c", "devices": [{"name": "gpu"}]}]})
+    remove(plane)
+    plane.settle()
+    assert nodes(plane) == {}
+
+
 def test_a_removed_pool_does_not_wait_for_one_that_was_there_before():
     plane = Plane(*fleet(GKE, pool(GKE), pool(GKE, "other", "large")))
     plane.machines.stock[GKE.machines[1]] = 0

@@ -112,7 +112,8 @@ def test_a_pool_removed_and_added_at_once_is_not_mistaken_for_the_dying_one(life
     life.reconciles(2)
     assert is_true(life.pools()[3], "Ready")
     life.until(lambda: not is_true(life.live(), "Ready"))
-    life.provide(4, nodes=1)
+    life.provide(4, nodes=4)
+    life.add_nodes(4, range(4))  # It takes over the size if status had not seen the removal yet.
     life.finish_deleting(3)
     life.until_ready()
 

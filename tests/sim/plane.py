@@ -141,12 +141,13 @@ class Plane:
         return reply
 
     def _usages_of(self, body):
-        used = [body["kind"], body["metadata"].get("name")]
+        name = {"name": body["metadata"].get("name")}
+        used = {"apiVersion": body["apiVersion"], "kind": body["kind"], "resourceRef": name}
         return [
             usage
             for usage in (*self.composed.values(), *self.detached)
             if usage["kind"].endswith("Usage")
-            and [usage["spec"]["of"]["kind"], usage["spec"]["of"]["resourceRef"]["name"]] == used
+            and usage["spec"]["of"] == used
         ]
 
     def _delete(self, body):

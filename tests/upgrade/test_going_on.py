@@ -49,7 +49,6 @@ def test_no_pool_is_replaced_or_resized_and_a_removal_with_no_policy_still_delet
 
     spec = plane.xr["spec"]
     spec.pop("deletionPolicy", None)
-    spec.pop("claims", None)
     plane.settle()
     for entry in list(spec["nodePools"]):
         plane.set("spec.nodePools", [e for e in spec["nodePools"] if e != entry] or None)
