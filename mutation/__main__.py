@@ -40,7 +40,15 @@ TESTS = ["tests/lifecycle", "tests/upgrade", "tests/test_scenarios.py"]
 LEFT_OUT = ["test_rollout_table", "test_day_two"]
 QUICK = "--quick" in sys.argv
 if QUICK:
-    LEFT_OUT += ["AKS]", "Nebius]", "Vultr]", "Civo]", "test_scenarios", "test_upgrade", "no_policy_still"]
+    LEFT_OUT += [
+        "AKS]",
+        "Nebius]",
+        "Vultr]",
+        "Civo]",
+        "test_scenarios",
+        "test_upgrade",
+        "no_policy_still",
+    ]
 EQUIVALENT = yaml.safe_load(Path(__file__).with_name("equivalent.yaml").read_text()) or {}
 KILLERS = Path(".pytest_cache/mutation-killers.json")
 WORKERS, SECONDS_FOR_A_TEST = 2, 30
@@ -133,7 +141,9 @@ def passes(item):
 
 if __name__ == "__main__":
     plugin = Mutate([text for text in sys.argv[1:] if text != "--quick"])
-    status = pytest.main([*TESTS, "-k", f"not ({' or '.join(LEFT_OUT)})", "-qq", "-s", "-n0", "--tb=no"], [plugin])
+    status = pytest.main(
+        [*TESTS, "-k", f"not ({' or '.join(LEFT_OUT)})", "-qq", "-s", "-n0", "--tb=no"], [plugin]
+    )
     if status:
         sys.exit(status)
     equivalent, left = len(plugin.equivalent), len(plugin.survivors)

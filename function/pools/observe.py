@@ -44,7 +44,7 @@ class Existing:
     def count(self) -> Count | None:
         """The best evidence of its nodes that there is. A reported size is none."""
         if (ready := self.report.ready_nodes) is not None:
-            return Count(ready, max(ready, self.report.size or 0))
+            return Count(ready, ready)
         return count_from(self.probe)
 
     @property
@@ -79,8 +79,6 @@ class Existing:
     @property
     def nodes_at_most(self) -> int | None:
         """A count or, without one, what it is known not to exceed."""
-        if self.report.ready_nodes is not None:
-            return self.report.ready_nodes
         if self.count:  # A probe whose pod cannot start says nothing against the node.
             return self.count.registered
         size, active = self.report.size, self.report.active_nodes

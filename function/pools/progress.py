@@ -163,7 +163,7 @@ def _has(situation: Situation) -> str:
     if count is None:
         return f"the {needed} nodes that it needs have not been counted"
     has = f"it has {count.ready} of the {needed} nodes that it needs"
-    if count.registered > count.ready and not situation.cloud.facts.counts_ready_nodes:
+    if count.registered > count.ready:
         return f"{has}; on {count.registered - count.ready} more, the probe's pod is not Ready"
     return has
 

@@ -142,7 +142,7 @@ class Situation:
 
     @property
     def deleting_first_is_risky(self) -> bool:
-        new_machine = all(g.pool.machine != self.wanted.machine for g in self.outgoing)
+        new_machine = self.outgoing[0].pool.machine != self.wanted.machine
         misspelt = bool(self.misspelt_machine) and new_machine
         return self.wanted.deletion_policy == "Protect" or misspelt
 
@@ -191,7 +191,7 @@ class Situation:
 
     @property
     def edit_is_undone(self) -> bool:
-        return self.target is self.history.live[0] and len(self.spare) == len(self.outgoing)
+        return self.spare == self.outgoing
 
     @property
     def is_deleting_a_generation(self) -> bool:

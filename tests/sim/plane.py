@@ -146,8 +146,7 @@ class Plane:
         return [
             usage
             for usage in (*self.composed.values(), *self.detached)
-            if usage["kind"].endswith("Usage")
-            and usage["spec"]["of"] == used
+            if usage["kind"].endswith("Usage") and usage["spec"]["of"] == used
         ]
 
     def _delete(self, body):

@@ -131,3 +131,4 @@ def test_the_error_that_an_earlier_release_showed_stays_in_status():
     plane.status_of("grown")["error"] = "no stock"
     plane.settle()
     assert plane.status_of("grown")["lastFailure"] == {"generation": 2, "message": "no stock"}
+    assert plane.status_of("grown")["error"] == "no stock"
