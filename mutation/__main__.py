@@ -36,7 +36,7 @@ TARGETS = {
     },
 }
 # The test of the table would notice any change to it, and the property test is too slow.
-TESTS = ["tests/lifecycle", "tests/upgrade", "tests/test_scenarios.py"]
+TESTS = ["tests/lifecycle", "tests/upgrade", "tests/test_reports.py", "tests/test_scenarios.py"]
 LEFT_OUT = ["test_rollout_table", "test_day_two"]
 QUICK = "--quick" in sys.argv
 if QUICK:

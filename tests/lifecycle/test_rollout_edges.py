@@ -28,7 +28,7 @@ from tests.lifecycle.pools import (
     unknown_machine,
 )
 from tests.sim.build import class_of, fleet, pool
-from tests.sim.conditions import key_of
+from tests.sim.conditions import key_of, mark
 from tests.sim.paths import get, put
 from tests.sim.plane import Plane
 
@@ -194,6 +194,43 @@ def test_a_pool_that_was_refused_has_no_nodes_to_shrink():
     edit(plane, maxNodeCount=None)
     plane.settle()
     assert (phase(plane), plane.status_of("gpu")["maxNodes"]) == ("Failing", 1)
+
+
+def test_a_pool_whose_update_was_refused_still_has_nodes_to_shrink():
+    plane = grown(GKE, 5)
+    mark(plane.composed[OLD], plane.machines.now, "LastAsyncOperation", False, "quota exceeded")
+    edit(plane, maxNodeCount=None)
+    assert get(plane.reconcile().resources[OLD], "spec.forProvider.nodeCount") is None
+
+
+# What a provider says.
+
+
+def test_a_successor_that_the_cloud_calls_degraded_does_not_take_over_although_it_is_counted():
+    plane = short_successor(EKS, 2, 0, 2)
+    put(plane.probes["probe/gpu/2"], COUNTS, {"numberReady": 2})
+    for condition in ("Ready", "Synced", "LastAsyncOperation"):
+        mark(plane.composed[NEW], plane.machines.now, condition, True)
+    for state, stays in (("DEGRADED", True), ("ACTIVE", False)):
+        put(plane.composed[NEW], "status.atProvider.status", state)
+        assert (OLD in plane.reconcile().resources) == stays
+
+
+def test_a_pool_is_provisioning_until_its_provider_says_ready_and_failing_if_it_fails():
+    plane = running(GKE)
+    mark(plane.composed[OLD], plane.machines.now, "Ready", False)
+    plane.reconcile()
+    assert phase(plane) == "Provisioning"
+    plane.fail(OLD, "token expired", ready=True)
+    plane.reconcile()
+    assert phase(plane) == "Failing"
+
+
+def test_a_pool_that_has_once_had_its_nodes_is_ready_with_its_minimum():
+    plane = running(NEBIUS, nodeCount=4, minNodeCount=1, maxNodeCount=8)
+    plane.preempt(OLD, 2)
+    plane.settle()
+    assert phase(plane) == "Ready"
 
 
 # What a probe says.
