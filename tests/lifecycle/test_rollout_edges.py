@@ -5,6 +5,7 @@ from copy import deepcopy
 import pytest
 
 from function.core import names
+from function.pools import rollout, steps
 from tests.lifecycle.pools import (
     AKS,
     CIVO,
@@ -63,6 +64,19 @@ def needed(plane):
     return plane.status_of("gpu")["replacement"]["neededNodes"]
 
 
+def test_a_settled_pool_takes_only_the_steady_row(monkeypatch):
+    plane, rows = running(GKE), []
+
+    def spy(situation):
+        rows.append(rollout.next_transition(situation))
+        return rows[-1]
+
+    monkeypatch.setattr(steps, "next_transition", spy)
+    edit(plane, nodeCount=2)
+    plane.reconcile()
+    assert {row.action for row in rows} == {rollout.Action.KEEP}
+
+
 # Which successors are spare.
 
 
@@ -107,8 +121,10 @@ def test_nor_does_it_wait_for_a_count_that_cannot_be_started():
     assert {NEW, THIRD} <= set(plane.reconcile().resources)
 
 
-def test_a_refused_successor_is_spare_even_beside_an_empty_pool():
+@pytest.mark.parametrize("uncounted", [False, True])
+def test_a_refused_successor_is_spare_even_beside_an_empty_pool(uncounted):
     plane = running(GKE, nodeCount=0, replacement=CREATE_FIRST)
+    plane.workload.forbids_daemon_sets = uncounted
     plane.out_of_stock.add(NEW)
     edit(plane, className="large", nodeCount=8)
     plane.settle()
