@@ -17,6 +17,7 @@ from tests.lifecycle.pools import (
     NEW,
     OLD,
     THIRD,
+    VULTR,
     approve,
     edit,
     grown,
@@ -243,7 +244,7 @@ def test_a_pool_is_provisioning_until_its_provider_says_ready_and_failing_if_it_
 
 
 def test_a_pool_that_has_once_had_its_nodes_is_ready_with_its_minimum():
-    plane = running(NEBIUS, nodeCount=4, minNodeCount=1, maxNodeCount=8)
+    plane = running(VULTR, nodeCount=4, minNodeCount=1, maxNodeCount=8)
     plane.preempt(OLD, 2)
     plane.settle()
     assert phase(plane) == "Ready"
@@ -345,6 +346,18 @@ def test_status_moves_on_to_the_successor_in_the_step_that_deletes_the_old():
     put(plane.probes["probe/gpu/2"], COUNTS, {"numberReady": 2})
     plane.reconcile()
     assert (plane.status_of("gpu")["generation"], phase(plane)) == (2, "Ready")
+
+
+def test_a_successor_is_out_of_doubt_as_soon_as_the_pool_needs_no_more_than_it_has():
+    plane = grown(GKE, 5, replacement=CREATE_FIRST)
+    replace_with_stock(plane, GKE, 3)
+    plane.settle()
+    assert plane.status_of("gpu")["error"]
+    plane.autoscale(OLD, 3)
+    put(plane.composed[OLD], "status.atProvider.nodeCount", 3)
+    put(plane.probes["probe/gpu/1"], COUNTS, {"numberReady": 3})
+    assert OLD not in plane.reconcile().resources
+    assert "error" not in plane.status_of("gpu")
 
 
 def test_a_generation_keeps_its_protection_until_it_can_be_deleted():

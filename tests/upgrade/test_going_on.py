@@ -109,6 +109,13 @@ def test_an_old_gke_pool_respects_budgets_once_it_is_being_replaced_or_has_a_pol
     assert respects("steady")
 
 
+def test_but_is_not_updated_for_a_successor_that_the_cloud_has_not_made():
+    plane = gke_of_the_first_release()
+    plane.fail("pool/approved/2", "quota exceeded", ready=False)
+    old = plane.reconcile().resources["pool/approved/1"]
+    assert "nodeDrainConfig" not in old["spec"]["forProvider"]
+
+
 def test_an_old_gke_pool_with_no_zones_is_not_resized_but_its_successor_is():
     plane = gke_of_the_first_release()
     plane.machines.stock.clear()
