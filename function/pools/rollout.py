@@ -89,9 +89,9 @@ TRANSITIONS = (
 
 
 def state_of(situation: Situation) -> State:
-    if situation.target:
-        return HANDING_OVER if situation.outgoing else STEADY
-    return OUTDATED if situation.outgoing else ABSENT
+    if situation.outgoing:
+        return HANDING_OVER if situation.target else OUTDATED
+    return STEADY if situation.target else ABSENT
 
 
 def next_transition(situation: Situation) -> Transition:

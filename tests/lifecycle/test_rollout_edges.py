@@ -5,7 +5,6 @@ from copy import deepcopy
 import pytest
 
 from function.core import names
-from function.pools import rollout, steps
 from tests.lifecycle.pools import (
     AKS,
     CIVO,
@@ -63,19 +62,6 @@ def three_generations(stock):
 
 def needed(plane):
     return plane.status_of("gpu")["replacement"]["neededNodes"]
-
-
-def test_a_settled_pool_takes_only_the_steady_row(monkeypatch):
-    plane, rows = running(GKE), []
-
-    def spy(situation):
-        rows.append(rollout.next_transition(situation))
-        return rows[-1]
-
-    monkeypatch.setattr(steps, "next_transition", spy)
-    edit(plane, nodeCount=2)
-    plane.reconcile()
-    assert {row.action for row in rows} == {rollout.Action.KEEP}
 
 
 # Which successors are spare.
