@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from function.api.base import DeletionPolicy
 from function.api.function_input import Input
 from function.api.inference_cluster import ClusterSpec, NodePool
 from function.core import names
@@ -36,7 +37,9 @@ class Planner:
     past: Mapping[str, History]
 
     def plan(self, *, xr_has_errors: bool) -> PoolSet:
-        """The XR's errors are known only once its devices are, which depend on this."""
+        """`xr_has_errors` comes from the caller, because some errors are found only in the
+        devices that these pools offer.
+        """
         target, resolver = Target(self.snapshot.name, self.settings.namespace), self.resolver
         builder = PoolSetBuilder(
             self.snapshot,
@@ -72,6 +75,10 @@ class Planner:
     def _delete_pools(self) -> Collection[str]:
         return self.spec.delete_pools or ()
 
+    @property
+    def _cluster_policy(self) -> DeletionPolicy | None:
+        return self.spec.deletion_policy or self.settings.deletion_policy
+
     @cached_property
     def _matching(self) -> Matching:
         entries = {entry.name: entry.previous_name for entry in self.spec.node_pools or ()}
@@ -79,8 +86,7 @@ class Planner:
 
     @cached_property
     def _removed(self) -> list[RemovedPool]:
-        policy = self.spec.deletion_policy or self.settings.deletion_policy
-        return removal.removed_pools(self._matching, policy, self._delete_pools)
+        return removal.removed_pools(self._matching, self._cluster_policy, self._delete_pools)
 
     @cached_property
     def _listed(self) -> tuple[list[Step], list[Problem]]:
@@ -120,8 +126,7 @@ class Planner:
 
     def _policy_of(self, entry: NodePool) -> Json:
         own = entry.deletion_policy
-        policy = own or self.spec.deletion_policy or self.settings.deletion_policy
-        return {"deletion_policy": policy, "has_own_policy": own is not None}
+        return {"deletion_policy": own or self._cluster_policy, "has_own_policy": own is not None}
 
     def _remembered(self, name: str, history: History) -> Json:
         """What the record of a pool that has an entry says about its removal."""
@@ -160,7 +165,7 @@ class Planner:
 
 
 def _opted_in(pool: Pool) -> Pool:
-    """Setting a deletion policy gives a pool of release 0.1.0 today's way of being deleted."""
+    """Setting a deletion policy makes a pool of release 0.1.0 respect PodDisruptionBudgets."""
     return pool.but(respects_disruption_budgets=True) if pool.deletion_policy else pool
 
 

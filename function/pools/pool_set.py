@@ -62,19 +62,20 @@ class PoolSetBuilder:
         for number, pool in step.pools.items():
             self._add_generation(step, Generation(self.target, number, pool), live.get(number))
         # A detached generation stays for a reconcile more, at the least, and so do its devices.
-        offered = [
-            p for n, p in step.pools.items() if n not in step.retiring or not live[n].attached
-        ]
-        result.pools += offered
+        offered = {
+            n: p for n, p in step.pools.items() if n not in step.retiring or not live[n].attached
+        }
+        sites = {number: self._site(step.name, pool) for number, pool in offered.items()}
+        result.pools += offered.values()
+        result.sites += sites.values()
         # A protected pool is still so between the deletion of one generation and the next.
-        policies = [*step.staying.values(), *([step.situation.wanted] if step.situation else [])]
-        if any(pool.deletion_policy == "Protect" for pool in policies):
+        pools = [*step.staying.values(), *([step.situation.wanted] if step.situation else [])]
+        if any(pool.deletion_policy == "Protect" for pool in pools):
             result.protected.append(step.name)
-        result.sites += [self._site(step.name, pool) for pool in offered]
         result.problems += progress.problems_of(self.cloud, step, at)
         if step.staying or step.situation or not step.retiring:
-            sites = [self._site(step.name, pool) for pool in step.staying.values()]
-            result.status.append(status.pool_status(self.cloud, self.target, step, sites))
+            staying = [sites[number] for number in step.staying]
+            result.status.append(status.pool_status(self.cloud, self.target, step, staying))
         if situation := step.situation:
             result.withheld |= not step.staying
             if situation.deadline and not situation.is_overdue:

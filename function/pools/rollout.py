@@ -95,5 +95,6 @@ def state_of(situation: Situation) -> State:
 
 
 def next_transition(situation: Situation) -> Transition:
-    rows = (row for row in TRANSITIONS if row.state is state_of(situation))
+    state = state_of(situation)
+    rows = (row for row in TRANSITIONS if row.state is state)
     return next(row for row in rows if row.condition is None or getattr(situation, row.condition))

@@ -158,7 +158,9 @@ class Situation:
 
     @property
     def old_pool_must_go_first(self) -> bool:
-        """Deleting first makes room, so it waits. Else one deletion under way is no obstacle."""
+        """Deleting first is meant to make room, so nothing may still be terminating. Otherwise
+        a pool may be made while one generation is.
+        """
         deleting_first = self.replacement.policy == "DeleteFirst" or self.has_a_delete_token
         return len(self.history.terminating) > (0 if deleting_first else 1)
 
